@@ -15,15 +15,16 @@ import markovify
 
 from benchmarks.report import duration, table, timed, times
 from benchmarks.texts import book, english_books
-from bot.markov.model import Model
-from bot.markov.request import Request
+from bot.markov.index.model import Model
+from bot.markov.writing.request import Request
+from bot.records import Address
 from bot.services import speaking
 from bot.services.core import open_core
 from bot.services.training import Training, Upload
 from bot.settings import Settings
 from bot.store import channels
 
-ADDRESS = channels.Address(1)
+ADDRESS = Address(1)
 BULK = 1000
 
 

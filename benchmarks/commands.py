@@ -17,7 +17,7 @@ from typing import Any
 from benchmarks.beside_markovify import all_books
 from benchmarks.report import duration, table
 from benchmarks.texts import CHAT, book, passages
-from bot.markov.words import fold
+from bot.markov.text.words import fold
 from tests.fake_discord import BotProcess, FakeDiscord
 
 MESSAGES = 1_000_000

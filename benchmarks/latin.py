@@ -3,11 +3,11 @@
 import numpy as np
 
 from benchmarks import texts
-from bot.markov.generate import generate
-from bot.markov.model import Model
-from bot.markov.rating import rate
-from bot.markov.request import Request
-from bot.markov.words import ends_sentence, fold
+from bot.markov.analysis.rating import rate
+from bot.markov.index.model import Model
+from bot.markov.text.words import ends_sentence, fold
+from bot.markov.writing.generate import generate
+from bot.markov.writing.request import Request
 
 TEXTS = 200
 

@@ -14,7 +14,8 @@ from cobe.brain import Brain
 
 from benchmarks.report import duration, table, timed, times
 from benchmarks.texts import CHAT, passages
-from bot.services import forgetting, upkeep
+from bot.services import forgetting
+from bot.services.operations import upkeep
 from tests.e2e.learning import query
 from tests.fake_discord import BARE_BOT, BotProcess, FakeDiscord
 from tests.services.listening import GENERAL, Listening, export

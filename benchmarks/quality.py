@@ -16,9 +16,9 @@ import numpy as np
 from benchmarks import measures, texts
 from benchmarks.judge import Judge
 from benchmarks.peer import peer_of, sentence_from, text_from
-from bot.markov.generate import generate
-from bot.markov.model import FIRST_WORD, Model
-from bot.markov.request import Request
+from bot.markov.index.model import FIRST_WORD, Model
+from bot.markov.writing.generate import generate
+from bot.markov.writing.request import Request
 
 TUNING = "alice-in-wonderland", "pride-and-prejudice", "don-quixote"
 KEPT_ASIDE = (

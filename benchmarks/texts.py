@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from bot.markov.build import Builder
-from bot.markov.model import Model
-from bot.markov.words import PASSAGE_END
+from bot.markov.index.build import Builder
+from bot.markov.index.model import Model
+from bot.markov.text.words import PASSAGE_END
 from bot.readers import read
 
 ROOT = Path(__file__).parents[1]

@@ -3,10 +3,10 @@
 import json
 from argparse import Namespace
 
+from bot.cleaning.clean import clean_text, normalise
 from bot.cli import model
-from bot.markov.matrix import END_COLUMN, model_matrix, next_words, text_matrix
-from bot.markov.rating import rate
-from bot.readers.cleaning import clean_text, normalise
+from bot.markov.analysis.matrix import END_COLUMN, model_matrix, next_words, text_matrix
+from bot.markov.analysis.rating import rate
 from bot.services import analysis
 from bot.settings import Settings
 from bot.wording import count

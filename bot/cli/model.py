@@ -5,10 +5,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bot import limits
 from bot.errors import LoremError, UnknownStartError
-from bot.markov.model import Model
-from bot.markov.starts import close_matches
-from bot.services import corpora
+from bot.markov.index.model import Model
+from bot.markov.writing.starts import close_matches
+from bot.records import Address
+from bot.services.models import corpora
 from bot.settings import Settings
 from bot.wording import left_out
 
@@ -63,23 +65,23 @@ def of_corpus(settings: Settings, corpus: corpora.Corpus) -> Model:
 
 
 def _of_file(settings: Settings, given: Namespace, report: bool) -> Model:
-    from bot.services import jobs
+    from bot.services import files
 
-    data = jobs.read_within_limit(settings, given.file)
-    file = jobs.File(given.file.name, data, 1, given.encoding, given.column)
-    model, summary = jobs.model_of_file(settings, file)
+    data = limits.read_file(settings, given.file)
+    file = files.File(given.file.name, data, 1, given.encoding, given.column)
+    model, summary = files.model_of_file(settings, file)
     if report:
         note(f"Read as {summary.format}, {summary.encoding}.{left_out(summary.skipped)}")
     return model
 
 
 async def _of_channel(settings: Settings, channel_id: int) -> Model:
-    from bot.markov.build import Builder
+    from bot.markov.index.build import Builder
     from bot.services.core import open_core
     from bot.store import channels
 
     if not settings.database.exists():  # a question should not create one
         return Builder().finish()
     async with open_core(settings) as core:
-        channel = await channels.get(core.database.reader, channels.Address(channel_id))
+        channel = await channels.get(core.database.reader, Address(channel_id))
         return await core.models.of_channel(channel)

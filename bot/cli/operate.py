@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from bot.errors import LoremError
-from bot.services import running
+from bot.services.operations.health import check_pulse
 from bot.settings import Settings
 from bot.wording import count
 
@@ -19,7 +19,7 @@ def run(settings: Settings, given: Namespace) -> None:
 
 
 def health(settings: Settings, given: Namespace) -> None:
-    running.check_pulse(settings)
+    check_pulse(settings)
     print("The bot is connected and responsive.")
 
 
@@ -27,12 +27,12 @@ def doctor(settings: Settings, given: Namespace) -> None:
     import asyncio
     from itertools import chain
 
-    from bot.discord_app import account
-    from bot.services.doctor import Finding, findings
+    from bot.discord_app import login
+    from bot.services.operations.doctor import Finding, findings
 
     mistakes = [Finding("wrong", "Settings", mistake) for mistake in given.mistakes]
     wrong = 0
-    for finding in chain(mistakes, asyncio.run(account.findings(settings)), findings(settings)):
+    for finding in chain(mistakes, asyncio.run(login.findings(settings)), findings(settings)):
         print(f"{finding.verdict:<6}{finding.subject}: {finding.text}", flush=True)
         wrong += finding.verdict == "wrong"
     if wrong:
@@ -40,7 +40,7 @@ def doctor(settings: Settings, given: Namespace) -> None:
 
 
 def backup(settings: Settings, given: Namespace) -> None:
-    from bot.services import backup
+    from bot.services.operations import backup
 
     _need_database(settings)
     _tidy_up_when_stopped()
@@ -63,7 +63,7 @@ def backup(settings: Settings, given: Namespace) -> None:
 
 
 def restore(settings: Settings, given: Namespace) -> None:
-    from bot.services import backup
+    from bot.services.operations import backup
 
     _tidy_up_when_stopped()
     streamed = str(given.path) == "-"

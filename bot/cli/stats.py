@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from bot.cli import model
-from bot.services import corpora
+from bot.services.models import corpora
 from bot.settings import Settings
 from bot.wording import count
 

@@ -5,8 +5,9 @@ import sys
 from argparse import Namespace
 from functools import partial
 
+from bot import limits
 from bot.cli.model import note
-from bot.services import jobs
+from bot.records import Address
 from bot.services.core import open_core
 from bot.services.training import Training, Upload
 from bot.settings import Settings
@@ -18,7 +19,7 @@ def train(settings: Settings, given: Namespace) -> None:
         Upload(
             path.name.encode(errors="replace").decode(),
             path.stat().st_size,
-            partial(asyncio.to_thread, jobs.read_within_limit, settings, path),
+            partial(asyncio.to_thread, limits.read_file, settings, path),
             given.encoding,
             given.column,
         )
@@ -28,7 +29,7 @@ def train(settings: Settings, given: Namespace) -> None:
 
 
 async def _train(settings: Settings, channel_id: int, uploads: list[Upload], replace: bool) -> None:
-    address = channels.Address(channel_id)
+    address = Address(channel_id)
     async with open_core(settings) as core:
         try:
             reports = await Training(core).train(address, uploads, replace=replace, progress=_show)

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 import discord
 import numpy as np
 
-from bot.discord_app.escaping import fit
-from bot.discord_app.places import address_of, listener
+from bot.cleaning.clean import clean_message
+from bot.discord_app.context import address_of, listener
 from bot.discord_app.posting import can_post, post
+from bot.discord_app.replies.escaping import fit
 from bot.errors import LoremError
-from bot.markov.reply import reply_to
-from bot.readers.cleaning import clean_message
+from bot.markov.writing.reply import reply_to
+from bot.records import Channel
 from bot.services.voices import Voice
 from bot.store import channels, members
-from bot.store.channels import Channel
 
 if TYPE_CHECKING:
     from bot.discord_app.client import LoremClient

@@ -11,14 +11,14 @@ import discord
 
 from bot.discord_app.chatter import Chatter
 from bot.discord_app.commands import BUTTONS, command_tree
-from bot.discord_app.history_reads import HistoryReads
-from bot.discord_app.places import address_of, heard, is_a_persons
-from bot.discord_app.replies import Interaction
+from bot.discord_app.context import address_of, heard, is_a_persons
+from bot.discord_app.replies.conversation import Interaction
+from bot.discord_app.sync.history_reads import HistoryReads
+from bot.discord_app.sync.reconcile import Reconciler
 from bot.discord_app.throttle import Throttle
-from bot.discord_app.watch import Watch
 from bot.errors import LoremError
 from bot.services.core import Core
-from bot.services.inbox import Inbox
+from bot.services.learning.event_queue import EventQueue
 from bot.services.training import Training
 from bot.services.voices import Voices
 from bot.wording import count
@@ -50,8 +50,8 @@ class LoremClient(discord.AutoShardedClient):
         self.may_learn = message_content and bool(core.settings.database_key)
         self.voices = Voices(core)
         self.training = Training(core)
-        self.inbox = Inbox(core)
-        self.watch = Watch(self)
+        self.inbox = EventQueue(core)
+        self.watch = Reconciler(self)
         self.history_reads = HistoryReads(self)
         self.chatter = Chatter(self)
         self.throttle = Throttle(core.settings)

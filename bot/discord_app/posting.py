@@ -5,9 +5,9 @@ from typing import Any
 
 import discord
 
-from bot.discord_app.escaping import MESSAGE_LENGTH, shorten
-from bot.discord_app.replies import NETWORK_ERRORS
-from bot.discord_app.visibility import can_view
+from bot.discord_app.permissions import can_view
+from bot.discord_app.replies.conversation import NETWORK_ERRORS
+from bot.discord_app.replies.escaping import MESSAGE_LENGTH, shorten
 
 
 def can_post(place: object) -> bool:

@@ -13,11 +13,12 @@ import aiohttp
 import discord
 
 from bot import logs
-from bot.discord_app.account import Account, look_up
 from bot.discord_app.client import LoremClient, log_failure
+from bot.discord_app.login import Account, look_up
 from bot.errors import LoremError
-from bot.services import corpora, running, upkeep
 from bot.services.core import open_core
+from bot.services.models import corpora
+from bot.services.operations import health, upkeep
 from bot.settings import MB, Settings
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ async def run(settings: Settings) -> None:
             loop.add_signal_handler(stop, lambda: serving.cancelling() or serving.cancel())
     with suppress(asyncio.CancelledError):
         await serving
-    running.clear_starts(settings)
+    health.clear_starts(settings)
     log.info("Stopped")
 
 
@@ -51,7 +52,7 @@ def _give_memory_back() -> None:
 async def _serve(settings: Settings) -> None:
     corpora.default(settings, corpora.available(settings))
     account = await look_up(settings)
-    with running.alone(settings, f"Another bot is already running on {settings.folder}."):
+    with health.alone(settings, f"Another bot is already running on {settings.folder}."):
         try:
             async with open_core(settings, processes=True) as core:
                 logs.configure()
@@ -63,7 +64,7 @@ async def _serve(settings: Settings) -> None:
                 )
                 await _connect(client, account)
         finally:
-            running.beat(settings, "The bot has stopped.")
+            health.beat(settings, "The bot has stopped.")
 
 
 async def _connect(client: LoremClient, account: Account) -> None:
@@ -75,7 +76,7 @@ async def _connect(client: LoremClient, account: Account) -> None:
             await client.login(settings.token)
             await client.tree.sync()
             print(f"Invite the bot to a server: {client.invite_link}", flush=True)
-            if wait := running.count_start(settings) * account.shards:
+            if wait := health.count_start(settings) * account.shards:
                 log.warning("The last runs ended badly. Waiting %d s before connecting", wait)
                 await asyncio.sleep(wait)
             await _stay_connected(client)
@@ -119,8 +120,8 @@ async def _rounds(client: LoremClient) -> None:
                 await upkeep.erase_removed_servers(client.core)
             await upkeep.tidy(client.core)
             await client.watch.round()
-            if time.monotonic() - ready_at > running.STEADY_SECONDS:
-                running.clear_starts(client.core.settings)
+            if time.monotonic() - ready_at > health.STEADY_SECONDS:
+                health.clear_starts(client.core.settings)
         except Exception as error:
             log_failure(error)
         await asyncio.sleep(ROUND_SECONDS)
@@ -136,5 +137,5 @@ async def _pulse(client: LoremClient) -> None:
             await client.core.database.ping()
         except LoremError as error:
             trouble = str(error)
-        await asyncio.to_thread(running.beat, client.core.settings, trouble)
-        await asyncio.sleep(0.25 if trouble else running.PULSE_SECONDS)
+        await asyncio.to_thread(health.beat, client.core.settings, trouble)
+        await asyncio.sleep(0.25 if trouble else health.PULSE_SECONDS)

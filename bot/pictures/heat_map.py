@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw
 
-from bot.markov.matrix import Matrix
+from bot.markov.analysis.matrix import Matrix
 from bot.pictures.fonts import plain_font
 from bot.pictures.labels import label
 

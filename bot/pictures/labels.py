@@ -9,7 +9,7 @@ import regex
 from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
 
-from bot.markov.terms import CUSTOM_EMOJI
+from bot.markov.analysis.terms import CUSTOM_EMOJI
 from bot.pictures.fonts import COLOUR_EMOJI_SIZE, font_for, plain_font
 
 GRAPHEME = regex.compile(r"\X")

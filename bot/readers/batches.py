@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from bot.markov.words import PASSAGE_END
-from bot.readers.cleaning import clean_message
+from bot.cleaning.clean import clean_message
+from bot.markov.text.words import PASSAGE_END
 from bot.readers.text_file import BLOCK, in_blocks
 
 # A message of an export, with its keys spelled by `plain_name`, and a way to go through them all.

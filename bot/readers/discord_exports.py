@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from bot.cleaning.markup import SOMEONE
 from bot.readers.batches import (
     Batch,
     Contents,
@@ -15,7 +16,6 @@ from bot.readers.batches import (
     text_batches,
 )
 from bot.readers.columns import plain_name
-from bot.readers.markup import SOMEONE
 from bot.readers.text_file import TextFile
 
 CSV_HEADER = ["AuthorID", "Author", "Date", "Content", "Attachments", "Reactions"]

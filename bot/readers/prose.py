@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from bot.cleaning.clean import clean_text, normalise
 from bot.readers.batches import Batch, Contents, one_passage, text_batches
 from bot.readers.chat_logs import is_chat, said_in
-from bot.readers.cleaning import clean_text, normalise
 from bot.readers.gutenberg import without_gutenberg
 from bot.readers.text_file import TextFile
 

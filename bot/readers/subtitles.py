@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from bot.cleaning.markup import without_entities
 from bot.readers.batches import Contents
-from bot.readers.markup import without_entities
 from bot.readers.prose import read_blocks
 from bot.readers.text_file import TextFile
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from bot.cleaning.markup import SOMEONE
 from bot.readers.batches import Batch, Record, Records, text_batches
-from bot.readers.markup import SOMEONE
 from bot.readers.text_file import TextFile
 
 _LEFT_OUT = {

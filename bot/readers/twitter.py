@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bot.cleaning.markup import without_entities
 from bot.readers.batches import Batch, Record, Records, text_batches
 from bot.readers.columns import plain_name
-from bot.readers.markup import without_entities
 from bot.readers.text_file import TextFile
 
 

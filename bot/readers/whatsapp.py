@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from bot.cleaning.markup import SOMEONE
 from bot.readers.batches import Contents, text_batches
-from bot.readers.markup import SOMEONE
 from bot.readers.text_file import TextFile
 
 _DATE = r"\d{1,4}\u200f?[-/.] ?\d{1,2}\u200f?[-/.] ?\d{1,4}"

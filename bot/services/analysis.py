@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from bot.markov.matrix import Matrix
-from bot.markov.rating import Rating
+from bot.markov.analysis.matrix import Matrix
+from bot.markov.analysis.rating import Rating
 
 if TYPE_CHECKING:
+    from bot.records import Channel
     from bot.services.core import Core
-    from bot.store.channels import Channel
 
 # A book's own sentences score about 0.3 to 0.5 against it, and another book's 0.1 to 0.2.
 _LIKENESS = (

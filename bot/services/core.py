@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from bot.services.models import Models
-from bot.services.workers import Workers
+from bot.services.models.loader import Models
+from bot.services.scheduling.workers import Workers
 from bot.settings import Settings
-from bot.store.database import Database, open_database
+from bot.store.sqlite.database import Database, open_database
 
 
 class Core(NamedTuple):

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from bot.records import FOREVER, Member
 from bot.services.core import Core
 from bot.store import erasing, members, sources
-from bot.store.members import FOREVER, Member
 
 
 async def forget(core: Core, member_id: int) -> int:

@@ -3,13 +3,13 @@
 import asyncio
 import re
 
+from bot.cleaning.clean import normalise
 from bot.errors import LoremError
-from bot.markov.blocking import holds_blocked
-from bot.markov.words import fold
-from bot.readers.cleaning import normalise
+from bot.markov.index.blocking import holds_blocked
+from bot.markov.text.words import fold
+from bot.records import Address, Channel
 from bot.services.core import Core
 from bot.store import channels, servers
-from bot.store.channels import Address, Channel
 
 MOST_BLOCKED = 5000
 

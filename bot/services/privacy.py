@@ -6,7 +6,7 @@ import json
 import zipfile
 
 from bot.errors import LoremError
-from bot.markov.words import PASSAGE_END
+from bot.markov.text.words import PASSAGE_END
 from bot.services.core import Core
 from bot.store import members
 from bot.store.members import Stored

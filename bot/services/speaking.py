@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.markov.generate import generate
-from bot.markov.model import Model
-from bot.markov.request import DEFAULT_LENGTH, Request, split_length
-from bot.markov.starts import complete, random_start
-from bot.readers.cleaning import normalise
+from bot.cleaning.clean import normalise
+from bot.markov.index.model import Model
+from bot.markov.writing.generate import generate
+from bot.markov.writing.request import DEFAULT_LENGTH, Request, split_length
+from bot.markov.writing.starts import complete, random_start
 
 
 def request_for(

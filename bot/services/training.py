@@ -4,22 +4,25 @@ import asyncio
 import hashlib
 import time
 from collections import Counter, defaultdict
-from collections.abc import AsyncGenerator, Awaitable, Callable, Collection
+from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator
 from contextlib import aclosing, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot import limits
 from bot.errors import LoremError, StorageError
-from bot.markov.model import Model
-from bot.services import jobs
+from bot.limits import Allowance
+from bot.markov.index.build import Builder
+from bot.markov.index.model import Model
+from bot.records import Address, Channel, Source
 from bot.services.core import Core
-from bot.services.limits import words_left
-from bot.services.models import BYTES_A_WORD
-from bot.services.workers import SMALL, TINY, Runner
+from bot.services.files import File, Piece, Summary, read_files
+from bot.services.models.building import packed
+from bot.services.models.loader import BYTES_A_WORD
+from bot.services.scheduling.workers import SMALL, TINY, Runner
+from bot.settings import MB, Settings
 from bot.store import channels, messages, sources, usage
-from bot.store.channels import Address, Channel
-from bot.store.connection import Sql
-from bot.store.sources import Source
+from bot.store.sqlite.connection import Sql
 from bot.wording import count, left_out
 
 
@@ -68,7 +71,7 @@ class Training:
     ) -> list[Report]:
         """If the sources to replace were `confirmed`, no others are erased."""
         for upload in uploads:
-            jobs.check_size(self._core.settings, upload.size)
+            limits.check_file_size(self._core.settings, upload.size)
         async with self._servers[address.server_id]:
             size = sum(upload.size for upload in uploads)
             size += BYTES_A_WORD * await usage.channel_words(
@@ -119,18 +122,18 @@ class _Lesson:
 
     async def _job(
         self, uploads: list[Upload], kept: list[Source], worker: Runner
-    ) -> AsyncGenerator[jobs.Piece | jobs.Summary | bytes]:
+    ) -> AsyncGenerator[Piece | Summary | bytes]:
         """Once this returns, only the job holds the files and the old model."""
         files = [await self._begin(upload) for upload in uploads]
         channel = await channels.get(self._database.reader, self._address)
         base = await self._models.stored.load(channel.id, kept)
         words = await self._words_left(self._database.reader)
         distinct = await self._distinct_allowed(channel, kept, base)
-        return worker.stream(jobs.train, self._settings, files, base, words, distinct)
+        return worker.stream(_read_and_index, self._settings, files, base, words, distinct)
 
-    async def _begin(self, upload: Upload) -> jobs.File:
+    async def _begin(self, upload: Upload) -> File:
         data = await upload.fetch()
-        jobs.check_size(self._settings, len(data))
+        limits.check_file_size(self._settings, len(data))
         digest = await asyncio.to_thread(hashlib.sha256, data)
         digest.update((upload.column or "").encode())
         report = Report(upload.name, digest.hexdigest())
@@ -140,14 +143,15 @@ class _Lesson:
             _refuse_repeat(report, await self._kept(sql))
             source_id = await sources.begin(sql, self._address.channel_id, "file", upload.name)
         self._reports[source_id] = report
-        return jobs.File(upload.name, data, source_id, upload.encoding, upload.column)
+        return File(upload.name, data, source_id, upload.encoding, upload.column)
 
     async def _kept(self, sql: Sql) -> list[Source]:
         return [] if self._replace else await sources.live(sql, self._address.channel_id)
 
-    async def _words_left(self, sql: Sql) -> jobs.Allowance:
+    async def _words_left(self, sql: Sql) -> Allowance:
         channel = await channels.get(sql, self._address)
-        return await words_left(sql, self._settings, channel, replacing=self._replace)
+        used = await usage.of(sql, channel, self._settings.max_database_mb * MB)
+        return limits.for_files(self._settings, used, replacing=self._replace)
 
     async def _distinct_allowed(
         self, channel: Channel, kept: list[Source], base: Model | None
@@ -159,8 +163,8 @@ class _Lesson:
         of_messages = whole.distinct_words - (base.distinct_words if base else 0)
         return self._settings.max_distinct_words - max(of_messages, 0)
 
-    async def _store(self, result: jobs.Piece | jobs.Summary | bytes) -> None:
-        if isinstance(result, jobs.Summary):
+    async def _store(self, result: Piece | Summary | bytes) -> None:
+        if isinstance(result, Summary):
             report = self._reports[result.source_id]
             report.format, report.encoding = result.format, result.encoding
             report.skipped += result.skipped
@@ -171,7 +175,7 @@ class _Lesson:
             return
         async with self._database.write(durable=False) as sql:
             await usage.check_room(sql, self._settings.folder)
-            if isinstance(result, jobs.Piece):
+            if isinstance(result, Piece):
                 await self._store_piece(sql, result)
             else:
                 index_id = self._index_id or await sources.begin(
@@ -180,7 +184,7 @@ class _Lesson:
                 await sources.add_block(sql, index_id, result)
                 self._index_id = index_id
 
-    async def _store_piece(self, sql: Sql, piece: jobs.Piece) -> None:
+    async def _store_piece(self, sql: Sql, piece: Piece) -> None:
         report, channel_id = self._reports[piece.source_id], self._address.channel_id
         if piece.rows:
             # An export may be newer than any edit so far, so only later ones replace its text.
@@ -202,7 +206,7 @@ class _Lesson:
             # The command line, or the channel's messages, may have added to it meanwhile.
             left = await self._words_left(sql)
             if sum(report.words for report in self._reports.values()) > left.amount:
-                raise jobs.refusal(self._settings, left.limit)
+                raise limits.refusal(self._settings, left.limit)
             await channels.add(sql, self._address)
             if self._replace:
                 await self._withdraw_all(sql)
@@ -242,3 +246,21 @@ def _refuse_repeat(report: Report, known: list[Source]) -> None:
                 f"This channel has already learned that file, as source #{source.id}. "
                 "To read it differently, remove that source first or use replace."
             )
+
+
+def _read_and_index(
+    settings: Settings, files: list[File], base: Model | None, words: Allowance, distinct: int
+) -> Iterator[Piece | Summary | bytes]:
+    """The files piece by piece, then the packed model of `base` and them.
+
+    Text that members can erase must stay out of a stored model, so such files yield none.
+    """
+    builder = Builder(base, longest=settings.max_word_length)
+    del base  # the builder lets go of it as soon as it can
+    erasable = False
+    for item in read_files(settings, files, builder, words, distinct):
+        erasable |= isinstance(item, Piece) and bool(item.rows)
+        yield item
+    del files  # sorting needs their memory
+    if not erasable:
+        yield from packed(builder.finish())

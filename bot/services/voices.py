@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.errors import LoremError
-from bot.markov.model import Model
-from bot.markov.starts import knows
-from bot.services import corpora
+from bot.markov.index.model import Model
+from bot.markov.writing.starts import knows
+from bot.records import Channel
 from bot.services.core import Core
-from bot.services.corpora import Corpus
+from bot.services.models import corpora
+from bot.services.models.corpora import Corpus
 from bot.store import channels, members
-from bot.store.channels import Channel
 
 # Below this many words, a channel without files leans on the default corpus.
 BEGINNER_WORDS = 1000
 
 
-class Listener(NamedTuple):
+class Audience(NamedTuple):
     """Where text is going, and whether it may come from another channel."""
 
     channel: Channel
@@ -41,7 +41,7 @@ class Voices:
         self.corpora = corpora.available(core.settings)
         self.default = corpora.default(core.settings, self.corpora)
 
-    async def of(self, listener: Listener, corpus: str | None = None, start: str = "") -> Voice:
+    async def of(self, listener: Audience, corpus: str | None = None, start: str = "") -> Voice:
         """The voice that answers `start`: the named corpus, else the channel's."""
         here = listener.channel
         if corpus:
@@ -62,7 +62,7 @@ class Voices:
                 return voice
         return await self.corpus(self.default, here)
 
-    async def all_of(self, listener: Listener, corpus: str | None = None) -> list[Voice]:
+    async def all_of(self, listener: Audience, corpus: str | None = None) -> list[Voice]:
         """The voice, and after it the default corpus if that is still helping out."""
         voice = await self.of(listener, corpus)
         if voice.beginner:
@@ -72,7 +72,7 @@ class Voices:
     async def corpus(self, corpus: Corpus, here: Channel) -> Voice:
         return Voice(await self._core.models.of_corpus(corpus, here), corpus=corpus)
 
-    async def of_member(self, listener: Listener, member_id: int, asker_id: int) -> Model:
+    async def of_member(self, listener: Audience, member_id: int, asker_id: int) -> Model:
         """What one member was heard to say in the model that speaks here."""
         if member_id != asker_id:
             member = await members.get(self._core.database.reader, member_id)
@@ -99,7 +99,7 @@ class Voices:
                 return corpus.name
         return None
 
-    async def _speaker(self, listener: Listener) -> Channel:
+    async def _speaker(self, listener: Audience) -> Channel:
         here = listener.channel
         if here.voice_channel_id is None:
             return here

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import sqlcipher3
 
 from bot.errors import StorageError
-from bot.store import copies, drafts, file
-from bot.store.connection import connect, explained
+from bot.store import copies
+from bot.store.sqlite import file, replacing
+from bot.store.sqlite.connection import connect, explained
 
 
 class Restored(NamedTuple):
@@ -22,7 +23,7 @@ def snapshot(path: Path, key: str, draft: Path) -> None:
     with file.hold(path), explained():
         state = file.examine(path, key)
         with closing(connect(path, key if state.encrypted else "", mode="rw")) as connection:
-            drafts.export(connection, draft, key)
+            replacing.export(connection, draft, key)
     if not file.is_whole(draft, key):
         raise StorageError(f"{path} is damaged, so no backup was made. Restore an earlier one.")
     with file.prepare(draft, key), explained():
@@ -41,7 +42,7 @@ def check(draft: Path, key: str, name: str) -> None:
     if not file.is_whole(draft, key if state.encrypted else ""):
         raise damaged
     with file.prepare(draft, key), explained():
-        drafts.fold_log(draft, key)
+        replacing.fold_log(draft, key)
 
 
 def install(draft: Path, key: str, path: Path) -> Restored:
@@ -51,7 +52,7 @@ def install(draft: Path, key: str, path: Path) -> Restored:
         with explained():
             reapplied = _take_over(draft, key, path)
         restored = Restored(reapplied, None if reapplied.whole else _set_aside(path))
-    drafts.swap_in(draft, path)
+    replacing.swap_in(draft, path)
     return restored
 
 
@@ -68,7 +69,7 @@ def _take_over(draft: Path, key: str, path: Path) -> copies.Reapplied:
         return copies.Reapplied(whole=False)
     reapplied = copies.reapply(draft, key, path, opener)
     try:
-        drafts.fold_log(path, opener)
+        replacing.fold_log(path, opener)
     except sqlcipher3.DatabaseError:
         return reapplied._replace(whole=False)
     return reapplied

@@ -1,51 +1,11 @@
 """Channels: the settings of each model, and the numbers that tell whether a copy is current."""
 
-from typing import NamedTuple
-
-from bot.store import bulk
-from bot.store.connection import Sql, listed
+from bot.records import Address, Channel
+from bot.store.sqlite import bulk
+from bot.store.sqlite.connection import Sql, listed
 
 # A model in memory that is further behind than this many revisions is loaded afresh.
 CATCH_UP_REVISIONS = 20_000
-
-
-class Address(NamedTuple):
-    """Which model a place in Discord uses."""
-
-    channel_id: int
-    server_id: int | None = None
-    parent_id: int | None = None  # of a private thread
-
-
-class Channel(NamedTuple):
-    id: int
-    server_id: int | None = None
-    parent_id: int | None = None
-    stamp: int = 0
-    revision: int = 0
-    last_erasure: int = 0
-    learning_since: int | None = None
-    heard_until: int = 0
-    days: int | None = None
-    readable: bool = True
-    paused_by: str | None = None
-    paused_words: int = 0
-    distinct_words: int = 0
-    unmeasured_words: int = 0
-    voice_corpus: str | None = None
-    voice_channel_id: int | None = None
-    chatter_chance: float = 0
-    chatter_cooldown: int = 10
-    chatter_mentions: bool = False
-    # From other tables, so that a request needs one query.
-    has_files: bool = False
-    has_messages: bool = False
-    blocklist_stamp: int = 0
-    server_removed_at: float | None = None
-
-    @property
-    def learning(self) -> bool:
-        return self.learning_since is not None
 
 
 _COLUMNS = Channel._fields[: Channel._fields.index("has_files")]

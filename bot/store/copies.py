@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import sqlcipher3
 
-from bot.store import file
-from bot.store.connection import connect
+from bot.store.sqlite import file
+from bot.store.sqlite.connection import connect
 
 # What to read from the database being replaced, and how to add it to the copy. Either may be the
 # later one, so where they disagree the stricter choice stands.

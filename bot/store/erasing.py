@@ -1,8 +1,8 @@
 """Erasing messages. Deleting a row is enough: triggers wipe its text and tell the models."""
 
 from bot.store import channels
-from bot.store.connection import Sql, listed
 from bot.store.sources import ROWS_AT_ONCE
+from bot.store.sqlite.connection import Sql, listed
 
 EVERYWHERE = 0
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.store import bulk
-from bot.store.connection import Sql, listed
+from bot.store.sqlite import bulk
+from bot.store.sqlite.connection import Sql, listed
 
 
 class Intake(NamedTuple):

@@ -2,29 +2,11 @@
 
 from typing import NamedTuple
 
-from bot.store.connection import Sql
+from bot.records import FOREVER, Holding, Member
+from bot.store.sqlite.connection import Sql
 
-FOREVER = 2**63 - 1
 # A removed source's messages count as erased, though purging them takes a while.
 _NOT_REMOVED = "(SELECT state FROM sources WHERE id = source_id) != 'removed'"
-
-
-class Member(NamedTuple):
-    deaf_until: int = 0
-    allows_mimic: bool = False
-
-    @property
-    def opted_out(self) -> bool:
-        return self.deaf_until == FOREVER
-
-
-class Holding(NamedTuple):
-    """What one channel holds of one member."""
-
-    server_id: int | None
-    channel_id: int
-    messages: int
-    words: int
 
 
 class Stored(NamedTuple):

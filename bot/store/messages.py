@@ -3,8 +3,9 @@
 import json
 from typing import NamedTuple
 
-from bot.store import bulk, slots
-from bot.store.connection import Sql, listed
+from bot.store import slots
+from bot.store.sqlite import bulk
+from bot.store.sqlite.connection import Sql, listed
 
 PAGE = 10_000
 

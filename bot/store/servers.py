@@ -1,7 +1,7 @@
 """Servers: whether the bot is still there, and the words it must not say."""
 
 from bot.snowflakes import days_ago
-from bot.store.connection import Sql, listed
+from bot.store.sqlite.connection import Sql, listed
 
 
 async def heard_from(sql: Sql, server_id: int, application_id: int | None = None) -> None:

@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 
-from bot.store import bulk
-from bot.store.connection import Sql, listed
+from bot.store.sqlite import bulk
+from bot.store.sqlite.connection import Sql, listed
 
 
 async def fill(sql: Sql, bodies: list[bytes]) -> list[int]:

@@ -1,25 +1,13 @@
 """Sources and their blocks: written while pending, published at once, purged when removed."""
 
-from typing import Literal, NamedTuple
-
 from bot.errors import LoremError
-from bot.store import channels, readings, usage
-from bot.store.connection import Sql, listed
-
-Kind = Literal["file", "messages", "index"]
+from bot.records import Kind, Source
+from bot.store import channels, history_jobs, usage
+from bot.store.sqlite.connection import Sql, listed
 
 ABANDONED_SECONDS = 3600  # a pending source that is silent for this long has lost its writer
 BLOCKS_AT_ONCE = 4
 ROWS_AT_ONCE = 2000
-
-
-class Source(NamedTuple):
-    id: int
-    kind: Kind
-    name: str
-    digest: str
-    words: int
-    has_blocks: bool
 
 
 async def live(sql: Sql, channel_id: int) -> list[Source]:
@@ -102,7 +90,7 @@ async def withdraw(sql: Sql, channel_id: int, gone: list[Source]) -> None:
     """Take live sources out of a model, with any stored index that holds their text."""
     for source in gone:
         if source.kind == "messages":  # neither a history read nor catching up may bring them back
-            await readings.end(sql, channel_id)
+            await history_jobs.end(sql, channel_id)
             await sql.run(
                 """UPDATE channels SET learning_since = max(learning_since,
                     (SELECT coalesce(max(message_id), 0) FROM messages WHERE source_id = ?))

@@ -4,10 +4,20 @@ import shutil
 from pathlib import Path
 
 from bot.errors import StorageError
+from bot.limits import Usage
+from bot.records import Channel
 from bot.settings import MB
-from bot.store.connection import DISK_FULL, Sql
+from bot.store.sqlite.connection import DISK_FULL, Sql
 
 RESERVE = 32 * MB  # of the disk. Erasing needs room too, for the write-ahead log
+
+
+async def of(sql: Sql, channel: Channel, database_limit: int) -> Usage:
+    return Usage(
+        await channel_words(sql, channel.id),
+        await server_words(sql, channel.server_id),
+        await database_over(sql, database_limit),
+    )
 
 
 async def channel_words(sql: Sql, channel_id: int) -> int:

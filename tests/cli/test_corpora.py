@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.services import corpora
+from bot.services.models import corpora
 from tests.fake_discord import FakeDiscord
 
 BOOK = b"Contents\nPreface\nOnce upon a time.\n"

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.discord_app import again
+from bot.discord_app.replies import again
 from bot.errors import LoremError
-from bot.markov.request import Request
+from bot.markov.writing.request import Request
 from tests.markov.making import learn
 
 CORPORA = ["knight", "a: " + "long name " * 20]

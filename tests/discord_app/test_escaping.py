@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.discord_app.escaping import escape, fit, quote, shorten
+from bot.discord_app.replies.escaping import escape, fit, quote, shorten
 from tests.discord_app.rendering import plain, render
 
 EMOJI = "<:_a_party_:120000000000000061>"

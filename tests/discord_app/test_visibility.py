@@ -7,7 +7,7 @@ import discord
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.discord_app.visibility import may_hear
+from bot.discord_app.permissions import may_hear
 
 GUILD, OWNER, BOT, BOT_ROLE, HERE, SOURCE, NAMED, STRANGER = range(1, 9)
 ROLES = [11, 12, 13, 14]

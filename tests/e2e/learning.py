@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-from bot.store.connection import connect
+from bot.store.sqlite.connection import connect
 from tests.store.pages import plain_bytes
 
 HISTORY = "GET /channels/*/messages"

@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 
 import psutil
 
-from bot.services.workers import SMALL
-from bot.store.connection import connect
+from bot.services.scheduling.workers import SMALL
+from bot.store.sqlite.connection import connect
 from tests.fake_discord import eventually
 
 
@@ -90,4 +90,4 @@ async def stalled_training(bot, manager, channel, file, **options):
 
 def _has_begun(process):
     """Until it runs its own program, suspending a child suspends its parent."""
-    return "bot.services.worker_process" in process.cmdline()
+    return "bot.services.scheduling.worker_process" in process.cmdline()

@@ -3,7 +3,7 @@
 import sys
 from contextlib import closing
 
-from bot.store.connection import connect
+from bot.store.sqlite.connection import connect
 from tests.fake_discord.process import LOREM
 from tests.services.listening import GENERAL, Listening
 from tests.store.pages import plain_bytes
@@ -12,7 +12,7 @@ OTHER_KEY = "0b" * 32
 
 _WRITE_AND_DIE = """
 import os, sys, pathlib
-from bot.store.connection import connect
+from bot.store.sqlite.connection import connect
 (database := connect(pathlib.Path(sys.argv[1]), sys.argv[2])).executescript(sys.argv[3])
 os._exit(0)
 """

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from bot.markov.words import PHRASE_END, split
+from bot.markov.text.words import PHRASE_END, split
 from tests.discord_app.rendering import render
 from tests.e2e.speaking import FOX, everything_in, refusal, teach, words_of
 

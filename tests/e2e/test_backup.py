@@ -6,8 +6,8 @@ import stat
 
 import pytest
 
+from bot.records import FOREVER, Member
 from bot.store import erasing, members, messages, sources
-from bot.store.members import FOREVER, Member
 from tests.e2e.operating import (
     database,
     files,

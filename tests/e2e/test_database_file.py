@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.connection import connect
-from bot.store.migrate import FORMAT
+from bot.store.sqlite.connection import connect
+from bot.store.sqlite.migrate import FORMAT
 from tests.e2e.operating import (
     OTHER_KEY,
     database,

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from bot.services import doctor
+from bot.services.operations import doctor
 from bot.settings import MB, Settings
 from tests.e2e.operating import (
     OTHER_KEY,
@@ -143,5 +143,5 @@ async def test_health_follows_the_bot_from_start_to_kill(stopped_bot, discord):
 async def test_health_imports_nothing_heavy(stopped_bot):
     run = await stopped_bot.spawn(sys.executable, "-X", "importtime", "-m", "bot", "health")
     imported = {line.rsplit("|")[-1].strip() for line in (await run.wait()).stderr.splitlines()}
-    assert "bot.services.running" in imported
+    assert "bot.services.operations.health" in imported
     assert not imported & {"numpy", "discord", "aiohttp", "asyncio"}

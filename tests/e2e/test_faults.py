@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from bot.errors import StorageError
+from bot.records import Address
 from bot.services.core import open_core
 from bot.services.training import Training, Upload
 from bot.settings import Settings
-from bot.store.channels import Address
 from bot.store.usage import RESERVE
 from tests.e2e.mishaps import (
     all_end,

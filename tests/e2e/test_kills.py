@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.connection import connect
-from bot.store.file import examine
+from bot.store.sqlite.connection import connect
+from bot.store.sqlite.file import examine
 from tests.e2e.mishaps import all_end, assert_intact, column, outcome, prose, says, train, workers
 from tests.fake_discord import eventually
 

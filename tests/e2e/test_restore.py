@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
-from bot.services import forgetting, learning, privacy
+from bot.records import FOREVER, Address
+from bot.services import forgetting, privacy
+from bot.services.learning import switches
 from bot.store import members
-from bot.store.channels import Address
-from bot.store.connection import connect
-from bot.store.members import FOREVER
-from bot.store.migrate import FORMAT
+from bot.store.sqlite.connection import connect
+from bot.store.sqlite.migrate import FORMAT
 from tests.e2e.operating import (
     OTHER_KEY,
     database,
@@ -90,7 +90,7 @@ async def test_what_was_forgotten_since_the_backup_stays_forgotten(stopped_bot):
         live.delete(deleted)
         live.delete_place(77)
         await live.flush()
-        await learning.turn_off(live.core, Address(OTHER))
+        await switches.turn_off(live.core, Address(OTHER))
     marks = (b"optedout", b"resumed", b"deleted\x1e", b"threadgone")
     assert all(mark in on_disk(bot.folder / "copy", key(bot)) for mark in marks)
 

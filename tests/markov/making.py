@@ -3,9 +3,9 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from bot.markov.build import Builder
-from bot.markov.model import END, FIRST_WORD, GAP
-from bot.markov.words import PASSAGE_END
+from bot.markov.index.build import Builder
+from bot.markov.index.model import END, FIRST_WORD, GAP
+from bot.markov.text.words import PASSAGE_END
 
 PIECES = [
     *"a a a b b c A b. Mr. “a,” don’t don't ß SS é ... :-) 😀 👨‍👩‍👧 1️⃣ ❤️ a-b नमस्ते 한국어".split(),  # noqa: SIM905

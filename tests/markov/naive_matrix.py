@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from bot.markov.build import Builder
-from bot.markov.words import PASSAGE_END
+from bot.markov.index.build import Builder
+from bot.markov.text.words import PASSAGE_END
 
 BLOCKED = "bad"
 WORDS = ["a", "b", "c", "A", "a,", "b.", "“A", "a-b", "c's", "...", "3.14", "_b_", "Я!", BLOCKED]

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from benchmarks.texts import ROOT, model_of, passages
-from bot.markov.generate import generate
-from bot.markov.request import Request
+from bot.markov.writing.generate import generate
+from bot.markov.writing.request import Request
 
 
 @cache

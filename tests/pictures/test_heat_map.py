@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.markov.matrix import text_matrix
+from bot.markov.analysis.matrix import text_matrix
 from bot.pictures.heat_map import BLUES, HEIGHT, MAX_TOKENS, WIDTH, heat_map
 
 

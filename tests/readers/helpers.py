@@ -1,7 +1,7 @@
 import pytest
 
 from bot.errors import LoremError
-from bot.markov.words import PASSAGE_END
+from bot.markov.text.words import PASSAGE_END
 from bot.readers import read
 
 

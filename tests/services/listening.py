@@ -4,14 +4,14 @@ import json
 import time
 from contextlib import AsyncExitStack
 
-from bot.services import history, learning
+from bot.records import Address
 from bot.services.core import open_core
-from bot.services.hearing import Heard
-from bot.services.inbox import Inbox
+from bot.services.learning import history, switches
+from bot.services.learning.event_queue import EventQueue
+from bot.services.learning.ingest import Incoming
 from bot.services.training import Training, Upload
 from bot.settings import Settings
-from bot.store import channels, readings, sources
-from bot.store.channels import Address
+from bot.store import channels, history_jobs, sources
 from tests.fake_discord.snowflakes import snowflake
 from tests.markov.making import spelled
 
@@ -30,7 +30,7 @@ class Listening:
 
     async def __aenter__(self):
         self.core = await self._stack.enter_async_context(open_core(Settings(**self.options)))
-        self.inbox = Inbox(self.core)
+        self.inbox = EventQueue(self.core)
         return self
 
     async def __aexit__(self, *_):
@@ -43,10 +43,10 @@ class Listening:
 
     async def turn_on(self, *channel_ids):
         for channel_id in channel_ids:
-            await learning.turn_on(self.core, Address(channel_id, SERVER), snowflake(), None)
+            await switches.turn_on(self.core, Address(channel_id, SERVER), snowflake(), None)
 
     def say(self, text, author=ANN, channel=GENERAL, place=None):
-        heard = Heard(channel, place or channel, snowflake(), author, text)
+        heard = Incoming(channel, place or channel, snowflake(), author, text)
         self.said[heard.message_id] = heard
         self.inbox.message(SERVER, heard)
         return heard.message_id
@@ -79,13 +79,13 @@ class Listening:
         await Training(self.core).train(Address(channel, SERVER), [upload], replace=replace)
 
     async def read_history(self, channel=GENERAL):
-        await learning.begin_reading(
+        await switches.begin_reading(
             self.core, Address(channel, SERVER), snowflake(), None, channel
         )
-        reading = await readings.find(self.core.database.reader, channel)
+        reading = await history_jobs.find(self.core.database.reader, channel)
         async for _ in history.read_history(self.core, Archive(self, channel), reading):
             pass
-        await learning.end_reading(self.core, channel)
+        await switches.end_reading(self.core, channel)
 
     async def channel(self, channel=GENERAL):
         return await channels.get(self.core.database.reader, Address(channel, SERVER))

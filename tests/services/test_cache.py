@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.errors import LoremError
-from bot.services.cache import Cache, Held
+from bot.services.models.cache import Cache, Held
 
 
 class Loader:

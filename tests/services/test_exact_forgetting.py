@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from bot.errors import LoremError
-from bot.services import forgetting, moderation, presence, upkeep
+from bot.services import forgetting, membership, moderation
+from bot.services.operations import upkeep
 from bot.store import sources
 from tests.fake_discord.snowflakes import snowflake
 from tests.markov.making import learn, spelled
@@ -231,7 +232,7 @@ class Forgetting(RuleBasedStateMachine):
 
     @step(channel=channels)
     async def hide_or_show(self, channel):
-        await presence.set_readable(self.bot.core, channel, channel in self.oracle.hidden)
+        await membership.set_readable(self.bot.core, channel, channel in self.oracle.hidden)
         self.oracle.hidden ^= {channel}
 
     @step()

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.services import jobs
-from bot.services.voices import Listener, Voices
+from bot.services.models import building
+from bot.services.voices import Audience, Voices
 from tests.markov.making import spelled
 from tests.services.listening import GENERAL, Listening
 
@@ -24,7 +24,7 @@ async def rebuilding(tmp_path, monkeypatch):
         call = bot.core.workers.thread.call
 
         async def held(function, *arguments):
-            if function is jobs.build:
+            if function is building.build:
                 await bot.release.wait()
             return await call(function, *arguments)
 
@@ -33,7 +33,7 @@ async def rebuilding(tmp_path, monkeypatch):
 
 
 async def heard(bot, start):
-    voice = await Voices(bot.core).of(Listener(await bot.channel(), bool), start=start)
+    voice = await Voices(bot.core).of(Audience(await bot.channel(), bool), start=start)
     return {word for passage in spelled(voice.model) for word in passage}
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from bot.errors import LoremError
-from bot.markov.request import Request
-from bot.services.workers import Worker, Workers
+from bot.markov.writing.request import Request
+from bot.services.scheduling.workers import Worker, Workers
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ import pytest
 
 from bot.services.core import open_core
 from bot.settings import Settings
-from bot.store import channels, file, members, migrate, sources
+from bot.store import channels, members, sources
+from bot.store.sqlite import file, migrate
 from tests.markov.making import spelled
 
 FORMATS = Path(__file__).with_name("formats")

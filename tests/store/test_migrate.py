@@ -4,8 +4,8 @@ import pytest
 import sqlcipher3
 
 from bot.errors import StorageError
-from bot.store import file, migrate
-from bot.store.connection import connect
+from bot.store.sqlite import file, migrate
+from bot.store.sqlite.connection import connect
 
 KEY = "5e" * 32
 OPTED_OUT = "INSERT INTO members (id, deaf_until) VALUES (7, 9)"

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
-from bot.services import forgetting, history, presence, upkeep
-from bot.store.channels import Address
+from bot.records import Address
+from bot.services import forgetting, membership
+from bot.services.learning import history
+from bot.services.operations import upkeep
 from tests.fake_discord.snowflakes import snowflake
 from tests.services.listening import ANN, BEN, CAT, GENERAL, SERVER, Archive, Listening, export
 
@@ -54,7 +56,7 @@ async def steps(folder, size):
         doing = "expire"
         await upkeep.expire(bot.core, GENERAL, 1)
         doing = "request"
-        await presence.seen(bot.core, Address(GENERAL, SERVER))
+        await membership.seen(bot.core, Address(GENERAL, SERVER))
         await bot.model()
         await bot.model(author=ANN)
         doing = "catch up"

@@ -7,9 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.services import forgetting, upkeep
+from bot.services import forgetting
+from bot.services.operations import upkeep
 from bot.store import sources
-from bot.store.connection import connect
+from bot.store.sqlite.connection import connect
 from tests.fake_discord.snowflakes import snowflake
 from tests.services.listening import GENERAL, KEY, OTHER, Listening, export
 from tests.store.pages import plain_bytes

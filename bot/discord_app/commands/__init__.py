@@ -7,7 +7,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.discord_app import confirming
 from bot.discord_app.commands import (
     about,
     analysis,
@@ -18,7 +17,8 @@ from bot.discord_app.commands import (
     sources,
     train,
 )
-from bot.discord_app.replies import NETWORK_ERRORS, Interaction, explain
+from bot.discord_app.replies import confirming
+from bot.discord_app.replies.conversation import NETWORK_ERRORS, Interaction, explain
 
 COMMANDS: list[
     app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu

@@ -3,9 +3,9 @@
 from discord import app_commands
 
 from bot.discord_app.commands.sources import described, listed
-from bot.discord_app.places import listener_of
-from bot.discord_app.replies import Interaction, answers
-from bot.discord_app.status import chatter_line, learning_line, voice_line
+from bot.discord_app.context import audience_of
+from bot.discord_app.replies.conversation import Interaction, answers
+from bot.discord_app.replies.status import chatter_line, learning_line, voice_line
 
 HELP = """\
 ## I write new text that sounds like what I have read
@@ -28,7 +28,7 @@ Try `/lorem the 30`: thirty words, starting with “the”.
 @app_commands.command(description="See this channel's voice, size, sources and learning")
 @answers(private=False)
 async def stats(interaction: Interaction) -> str:
-    client, listener = interaction.client, await listener_of(interaction)
+    client, listener = interaction.client, await audience_of(interaction)
     channel, found = listener.channel, await listed(interaction)
     none = "none yet. A manager can add one with `/train` or `/learn on`"
     lines = [

@@ -8,16 +8,16 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.cleaning.clean import clean_message, clean_text, normalise
 from bot.discord_app.commands import options
-from bot.discord_app.escaping import quote
-from bot.discord_app.places import listener_of
-from bot.discord_app.replies import Interaction, Reply, answers, conversation, in_turn
-from bot.discord_app.status import voice_name
+from bot.discord_app.context import audience_of
+from bot.discord_app.replies.conversation import Interaction, Reply, answers, conversation, in_turn
+from bot.discord_app.replies.escaping import quote
+from bot.discord_app.replies.status import voice_name
 from bot.errors import UnknownStartError
-from bot.markov.matrix import END_COLUMN, Matrix, model_matrix, next_words, text_matrix
-from bot.markov.rating import Rating, rate
-from bot.markov.starts import close_matches
-from bot.readers.cleaning import clean_message, clean_text, normalise
+from bot.markov.analysis.matrix import END_COLUMN, Matrix, model_matrix, next_words, text_matrix
+from bot.markov.analysis.rating import Rating, rate
+from bot.markov.writing.starts import close_matches
 from bot.services import analysis, moderation
 from bot.services.voices import Voice
 from bot.wording import count
@@ -32,7 +32,7 @@ CLOSE_MATCHES = 3
 @app_commands.autocomplete(word=options.single_words)
 @answers(private=False)
 async def next_command(interaction: Interaction, word: Range[str, 1, 200]) -> Reply | str:
-    word, listener = normalise(word), await listener_of(interaction)
+    word, listener = normalise(word), await audience_of(interaction)
     voice = await interaction.client.voices.of(listener, start=word)
     try:
         row = await asyncio.to_thread(next_words, voice.model, word, LIKELIEST)
@@ -73,7 +73,7 @@ async def matrix(
     around: Range[str, 1, 200] | None = None,
 ) -> Reply:
     conversation(interaction).private = text is not None
-    client, listener = interaction.client, await listener_of(interaction)
+    client, listener = interaction.client, await audience_of(interaction)
     around = around and normalise(around)
     found: Matrix
     if text is None:
@@ -110,7 +110,7 @@ async def rate_message(interaction: Interaction, message: discord.Message) -> st
 
 
 async def _rate(interaction: Interaction, text: str) -> str:
-    voice = await interaction.client.voices.of(await listener_of(interaction))
+    voice = await interaction.client.voices.of(await audience_of(interaction))
     rating = await in_turn(interaction, lambda: rate(voice.model, text))
     return (
         f"**{rating.cosine_rows:.2f}** out of 1 against {voice_name(voice)}. "

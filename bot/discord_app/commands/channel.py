@@ -5,15 +5,16 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.discord_app.commands import options
-from bot.discord_app.confirming import managed
-from bot.discord_app.escaping import escape
-from bot.discord_app.places import address_of, listener_of
+from bot.discord_app.context import address_of, audience_of
+from bot.discord_app.permissions import objection
 from bot.discord_app.posting import can_post
-from bot.discord_app.replies import Interaction, Reply, answers
-from bot.discord_app.status import chatter_line, learning_line, voice_line
-from bot.discord_app.visibility import objection
+from bot.discord_app.replies.confirming import managed
+from bot.discord_app.replies.conversation import Interaction, Reply, answers
+from bot.discord_app.replies.escaping import escape
+from bot.discord_app.replies.status import chatter_line, learning_line, voice_line
 from bot.errors import LoremError
-from bot.services import corpora, moderation
+from bot.services import moderation
+from bot.services.models import corpora
 from bot.wording import count
 
 group = options.managers_group("channel", "This channel's voice, chatter and blocked words")
@@ -58,7 +59,7 @@ async def voice(
     await moderation.configure(
         client.core, address, voice_corpus=corpus, voice_channel_id=source_id
     )
-    return f"{await voice_line(client, await listener_of(interaction))}\nTry `/lorem`."
+    return f"{await voice_line(client, await audience_of(interaction))}\nTry `/lorem`."
 
 
 @group.command(description="Have the bot answer people's messages unasked")
@@ -74,7 +75,7 @@ async def chatter(
     cooldown: Range[int, 0, 86_400] | None = None,
     mentions: bool | None = None,
 ) -> str:
-    client, channel = interaction.client, (await listener_of(interaction)).channel
+    client, channel = interaction.client, (await audience_of(interaction)).channel
     if chance and mentions is None and not channel.chatter_chance:
         mentions = True  # a bot that chats unasked and ignores its name would seem broken
     given = {
@@ -119,7 +120,7 @@ async def unblock(interaction: Interaction, word: str) -> str:
 @group.command(description="See this channel's settings and the server's blocked words")
 @answers(private=True)
 async def show(interaction: Interaction) -> Reply:
-    client, listener = interaction.client, await listener_of(interaction)
+    client, listener = interaction.client, await audience_of(interaction)
     blocked = sorted(await client.core.models.blocked(listener.channel))
     lines = [
         f"## Settings of <#{listener.channel.id}>",

@@ -8,15 +8,16 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.discord_app.commands import options
-from bot.discord_app.confirming import managed
-from bot.discord_app.places import address_of, listener_of
+from bot.discord_app.context import address_of, audience_of
+from bot.discord_app.permissions import can_view
 from bot.discord_app.posting import can_post, post
-from bot.discord_app.replies import Interaction, Reply, answers, conversation
-from bot.discord_app.visibility import can_view
+from bot.discord_app.replies.confirming import managed
+from bot.discord_app.replies.conversation import Interaction, Reply, answers, conversation
 from bot.errors import LoremError
-from bot.services import learning, upkeep
-from bot.store import readings
-from bot.store.channels import Address
+from bot.records import Address
+from bot.services.learning import switches
+from bot.services.operations import upkeep
+from bot.store import history_jobs
 from bot.wording import count
 
 group = options.managers_group("learn", "Learn from what people say in this channel")
@@ -33,7 +34,7 @@ YOUR_CHOICE = (
 async def on(interaction: Interaction, days: Range[int, 1, 36500] | None = None) -> Reply | None:
     if lacking := await _lacking(interaction, posts=False):
         return lacking
-    channel = (await listener_of(interaction)).channel
+    channel = (await audience_of(interaction)).channel
     question = ""
     if days and channel.has_messages and days < (channel.days or days + 1):
         question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
@@ -41,15 +42,15 @@ async def on(interaction: Interaction, days: Range[int, 1, 36500] | None = None)
     core = interaction.client.core
     await upkeep.expire(core, address.channel_id, days)
     news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
-    await _open(interaction, address, news, lambda now: learning.turn_on(core, address, now, days))
+    await _open(interaction, address, news, lambda now: switches.turn_on(core, address, now, days))
     return None
 
 
 @group.command(description="Stop learning from new messages")
 @answers(private=True)
 async def off(interaction: Interaction) -> str:
-    channel = (await listener_of(interaction)).channel
-    await learning.turn_off(interaction.client.core, await managed(interaction))
+    channel = (await audience_of(interaction)).channel
+    await switches.turn_off(interaction.client.core, await managed(interaction))
     if not (channel.learning or channel.has_messages):
         return "I am not learning here. `/learn on` starts that."
     return (
@@ -65,9 +66,9 @@ async def history(interaction: Interaction, limit: Range[int, 1] | None = None) 
     client = interaction.client
     if lacking := await _lacking(interaction, posts=True):
         return lacking
-    channel = (await listener_of(interaction)).channel
-    if await readings.find(client.core.database.reader, channel.id):
-        raise LoremError(learning.ALREADY_READING)
+    channel = (await audience_of(interaction)).channel
+    if await history_jobs.find(client.core.database.reader, channel.id):
+        raise LoremError(switches.ALREADY_READING)
     address = await managed(interaction)
     news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
     here = interaction.channel_id or address.channel_id
@@ -75,7 +76,7 @@ async def history(interaction: Interaction, limit: Range[int, 1] | None = None) 
         interaction,
         address,
         news,
-        lambda now: learning.begin_reading(client.core, address, now, limit, here),
+        lambda now: switches.begin_reading(client.core, address, now, limit, here),
     )
     client.history_reads.run(address.channel_id)
     return None
@@ -86,7 +87,7 @@ async def history(interaction: Interaction, limit: Range[int, 1] | None = None) 
 async def cancel(interaction: Interaction) -> str:
     address = await managed(interaction)
     await interaction.client.inbox.settled(interaction.guild_id or 0)
-    if not await learning.end_reading(interaction.client.core, address.channel_id):
+    if not await switches.end_reading(interaction.client.core, address.channel_id):
         return "I am not reading this channel's history, so there is nothing to cancel."
     return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 

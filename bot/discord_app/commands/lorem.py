@@ -8,18 +8,18 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.discord_app import again
 from bot.discord_app.commands import options
-from bot.discord_app.escaping import MESSAGE_LENGTH, escape, shorten
-from bot.discord_app.places import listener_of
-from bot.discord_app.replies import Interaction, Reply, answers, conversation, in_turn
-from bot.discord_app.status import voice_name
+from bot.discord_app.context import audience_of
+from bot.discord_app.replies import again
+from bot.discord_app.replies.conversation import Interaction, Reply, answers, conversation, in_turn
+from bot.discord_app.replies.escaping import MESSAGE_LENGTH, escape, shorten
+from bot.discord_app.replies.status import voice_name
 from bot.errors import LoremError, UnknownStartError
-from bot.markov.model import Model
-from bot.markov.request import MAX_LENGTH, MAX_PARAGRAPHS, Request
-from bot.markov.starts import close_matches
+from bot.markov.index.model import Model
+from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request
+from bot.markov.writing.starts import close_matches
 from bot.services import speaking
-from bot.services.voices import Listener, Voice
+from bot.services.voices import Audience, Voice
 
 PREVIEW_LENGTH = 500
 CLOSE_MATCHES = 4  # with the random start, one row of buttons
@@ -59,7 +59,7 @@ async def pressed(interaction: Interaction, data: str) -> Reply:
     request = asked.request
     if asked.whole_start:
         models = [
-            each.model for each in await voices.all_of(await listener_of(interaction), asked.corpus)
+            each.model for each in await voices.all_of(await audience_of(interaction), asked.corpus)
         ]
         request = replace(
             request, start=await asyncio.to_thread(again.restored_start, asked, models)
@@ -73,7 +73,7 @@ async def pressed(interaction: Interaction, data: str) -> Reply:
 async def mimic(
     interaction: Interaction, member: discord.User, start: Range[str, 1, 1000] = ""
 ) -> Reply:
-    listener = await listener_of(interaction)
+    listener = await audience_of(interaction)
     model = await interaction.client.voices.of_member(listener, member.id, interaction.user.id)
     try:
         text = await _write(interaction, model, speaking.request_for(start))
@@ -95,7 +95,7 @@ def _may_post(interaction: Interaction) -> bool:
 async def _speak(
     interaction: Interaction, request: Request, corpus: str | None, seed: int | None = None
 ) -> Reply:
-    listener = await listener_of(interaction)
+    listener = await audience_of(interaction)
     voices = interaction.client.voices
     voice = await voices.of(listener, corpus, request.start)
     corpus = voice.corpus.name if corpus and voice.corpus else None
@@ -120,7 +120,7 @@ def _shown(text: str, label: str = "") -> Reply:
 
 
 async def _unknown(
-    interaction: Interaction, listener: Listener, request: Request, corpus: str | None
+    interaction: Interaction, listener: Audience, request: Request, corpus: str | None
 ) -> Reply:
     voices = interaction.client.voices
     speakers = await voices.all_of(listener, corpus)

@@ -7,9 +7,9 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.discord_app.escaping import shorten
-from bot.discord_app.places import listener_of
-from bot.discord_app.replies import Interaction
+from bot.discord_app.context import audience_of
+from bot.discord_app.replies.conversation import Interaction
+from bot.discord_app.replies.escaping import shorten
 from bot.errors import LoremError
 from bot.services import moderation, speaking
 
@@ -55,7 +55,7 @@ async def _suggested(interaction: Interaction, typed: str, words: int | None) ->
     offered: list[str] = []
 
     async def fill() -> None:
-        listener = await listener_of(interaction)
+        listener = await audience_of(interaction)
         if not await moderation.is_blocked(client.core, listener.channel, typed):
             offered.append(typed.strip())
         for voice in await client.voices.all_of(listener, interaction.namespace.corpus):

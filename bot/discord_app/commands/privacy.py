@@ -5,9 +5,9 @@ import io
 import discord
 from discord import app_commands
 
-from bot.discord_app.confirming import confirm
-from bot.discord_app.escaping import quote
-from bot.discord_app.replies import Interaction, Reply, answers, conversation
+from bot.discord_app.replies.confirming import confirm
+from bot.discord_app.replies.conversation import Interaction, Reply, answers, conversation
+from bot.discord_app.replies.escaping import quote
 from bot.services import forgetting, privacy
 from bot.store import members
 from bot.wording import count

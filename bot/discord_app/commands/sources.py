@@ -4,14 +4,14 @@ import discord
 from discord import app_commands
 
 from bot.discord_app.commands import options
-from bot.discord_app.confirming import managed
-from bot.discord_app.escaping import MESSAGE_LENGTH, quote, shorten
-from bot.discord_app.places import listener_of
-from bot.discord_app.replies import Interaction, Reply, answers
+from bot.discord_app.context import audience_of
+from bot.discord_app.replies.confirming import managed
+from bot.discord_app.replies.conversation import Interaction, Reply, answers
+from bot.discord_app.replies.escaping import MESSAGE_LENGTH, quote, shorten
 from bot.errors import LoremError
+from bot.records import Source
 from bot.services import forgetting, moderation
 from bot.store import sources
-from bot.store.sources import Source
 from bot.wording import count
 
 group = options.managers_group("sources", "See or undo what this channel has learned")
@@ -21,7 +21,7 @@ NOTHING = "This channel has learned nothing yet. Start with `/train` or `/learn 
 
 async def listed(interaction: Interaction) -> list[Source]:
     """This channel's sources, fit to be shown."""
-    core, channel = interaction.client.core, (await listener_of(interaction)).channel
+    core, channel = interaction.client.core, (await audience_of(interaction)).channel
     live = await sources.live(core.database.reader, channel.id)
     return [
         source._replace(name=await moderation.shown_name(core, channel, source.name))
@@ -45,7 +45,7 @@ def described(found: list[Source]) -> str:
 async def list_command(interaction: Interaction) -> Reply:
     if not (found := await listed(interaction)):
         return Reply(NOTHING)
-    head = f"<#{(await listener_of(interaction)).channel.id}> has {count(len(found), 'source')}"
+    head = f"<#{(await audience_of(interaction)).channel.id}> has {count(len(found), 'source')}"
     lines = [f"#{each.id} {label(each)}: {count(each.words, 'word')}" for each in found]
     text = "\n".join([f"{head}:", *(f"- {quote(line)}" for line in lines)])
     text += "\nUndo one with `/sources remove`."
@@ -118,7 +118,7 @@ def _meant(found: list[Source], typed: str) -> Source:
 
 
 async def _still_learning(interaction: Interaction, erased: list[Source]) -> str:
-    learning = (await listener_of(interaction)).channel.learning
+    learning = (await audience_of(interaction)).channel.learning
     if learning and any(source.kind == "messages" for source in erased):
         return " I still learn from new messages here; `/learn off` stops that."
     return ""

@@ -10,15 +10,22 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot import limits
 from bot.discord_app.commands.sources import described, listed
-from bot.discord_app.confirming import managed
-from bot.discord_app.escaping import escape, quote
-from bot.discord_app.places import listener_of
+from bot.discord_app.context import audience_of
 from bot.discord_app.posting import post
-from bot.discord_app.replies import NETWORK_ERRORS, Interaction, answers, conversation, explain
+from bot.discord_app.replies.confirming import managed
+from bot.discord_app.replies.conversation import (
+    NETWORK_ERRORS,
+    Interaction,
+    answers,
+    conversation,
+    explain,
+)
+from bot.discord_app.replies.escaping import escape, quote
 from bot.errors import LoremError
-from bot.markov.request import Request
-from bot.services import jobs, moderation, speaking
+from bot.markov.writing.request import Request
+from bot.services import moderation, speaking
 from bot.services.training import Upload
 
 PROGRESS_SECONDS = 2
@@ -42,7 +49,7 @@ async def train(
     column: Range[str, 1, 200] | None = None,
 ) -> None:
     client, talk = interaction.client, conversation(interaction)
-    jobs.check_size(client.core.settings, file.size)
+    limits.check_file_size(client.core.settings, file.size)
     doomed = await listed(interaction) if replace else []
     question = f"Erase {described(doomed)}, and learn this file instead?" if doomed else ""
     address = await managed(interaction, question, "Replace" if doomed else "Train")
@@ -52,7 +59,7 @@ async def train(
     upload = Upload(
         name.removesuffix(ending) + ending, file.size, partial(_download, file), encoding, column
     )
-    channel = (await listener_of(interaction)).channel
+    channel = (await audience_of(interaction)).channel
     shown = await moderation.shown_name(client.core, channel, upload.name)
     shares: list[float] = []
     ticker = client.spawn(_show_progress(interaction, shown, shares))
@@ -114,7 +121,7 @@ async def _show_progress(interaction: Interaction, name: str, shares: list[float
 async def _what_next(interaction: Interaction) -> str:
     text = ""
     with suppress(LoremError):  # the file is learned, with or without a sample
-        channel = (await listener_of(interaction)).channel
+        channel = (await audience_of(interaction)).channel
         model = await interaction.client.core.models.of_channel(channel)
         sample = await asyncio.to_thread(lambda: next(speaking.say(model, Request())))
         text = f"\n> {quote(sample, 500)}"

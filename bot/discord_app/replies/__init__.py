@@ -1,0 +1,1 @@
+"""Answering an interaction: its audience, its wording and its buttons."""

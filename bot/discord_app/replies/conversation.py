@@ -1,0 +1,178 @@
+"""Answering an interaction: in time, with the right audience, and whatever goes wrong."""
+
+import asyncio
+import io
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+import aiohttp
+import discord
+
+from bot.discord_app.replies.escaping import MESSAGE_LENGTH, fit, shorten
+from bot.errors import LoremError
+
+log = logging.getLogger(__name__)
+
+if TYPE_CHECKING:
+    from bot.discord_app.client import LoremClient
+
+    Interaction = discord.Interaction[LoremClient]
+else:
+    Interaction = discord.Interaction
+
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
+
+DEFER_SECONDS = 1.5  # of the 3 that Discord allows
+QUICK_UPLOAD = 50_000  # bytes
+NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+@dataclass
+class Reply:
+    """`text` is Markdown: whatever people wrote goes through `escape` first."""
+
+    text: str
+    private: bool | None = None  # None: as the command usually answers
+    files: Sequence[tuple[str, bytes]] = ()
+    buttons: Sequence[discord.ui.Button[Any]] = ()
+
+
+class Conversation:
+    """One message that answers an interaction. Each reply takes the place of the one before."""
+
+    def __init__(self, interaction: Interaction, private: bool) -> None:
+        self.interaction = interaction
+        self.private = private
+        self._shown_privately = private
+        self._turn = asyncio.Lock()
+        self._cut_off = False
+
+    @asynccontextmanager
+    async def _speaking(self) -> AsyncIterator[None]:
+        """A request that a shutdown cut off may have arrived, so nothing is sent after it."""
+        async with self._turn:
+            if self._cut_off:
+                raise ConnectionAbortedError
+            try:
+                yield
+            except asyncio.CancelledError:
+                self._cut_off = True
+                raise
+
+    async def defer(self) -> None:
+        async with self._speaking():
+            if not self.interaction.response.is_done():
+                self._shown_privately = self.private
+                with suppress(*NETWORK_ERRORS):
+                    await self.interaction.response.defer(ephemeral=self.private, thinking=True)
+
+    async def move_to(self, press: Interaction, text: str) -> None:
+        """Go on from the press of a button on a private reply, which has 15 minutes of its own."""
+        async with self._speaking():
+            await press.response.edit_message(content=text, view=None)
+            self.interaction, self._shown_privately = press, True
+
+    async def say(self, reply: Reply | str) -> None:
+        reply = Reply(reply) if isinstance(reply, str) else reply
+        private = self.private if reply.private is None else reply.private
+        if sum(len(data) for _, data in reply.files) > QUICK_UPLOAD:
+            await self.defer()  # the upload would count against the 3 seconds
+        text, interaction = shorten(reply.text, MESSAGE_LENGTH), self.interaction
+        files, view = _files(reply), _view(reply)
+        extras: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
+        extras |= {"files": files} if files else {}
+        extras |= {"view": view} if view else {}
+        async with self._speaking():
+            if not interaction.response.is_done():
+                await interaction.response.send_message(text, **extras)
+                self._shown_privately = private
+            elif private == self._shown_privately:
+                await interaction.edit_original_response(content=text, attachments=files, view=view)
+            else:
+                # A message's audience is fixed, and a follow-up to a bare defer would inherit it.
+                await interaction.edit_original_response(content="…", view=None)
+                await interaction.followup.send(text, **extras)
+                await interaction.delete_original_response()
+
+
+def conversation(interaction: Interaction) -> Conversation:
+    found: Conversation = interaction.extras["conversation"]
+    return found
+
+
+async def in_turn(interaction: Interaction, work: Callable[[], Result]) -> Result:
+    """For what can take seconds. However much one server asks for, it has one thread."""
+    party = interaction.guild_id or interaction.user.id
+    return await interaction.client.core.workers.in_turn(party, work)
+
+
+def answers(
+    *, private: bool
+) -> Callable[
+    [Callable[Concatenate[Interaction, Options], Awaitable[Reply | str | None]]],
+    Callable[Concatenate[Interaction, Options], Coroutine[Any, Any, None]],
+]:
+    """Turn a function that returns its reply, or raises a LoremError, into a command or button."""
+
+    def decorate(handler: Any) -> Any:
+        @wraps(handler)
+        async def callback(interaction: Interaction, *given: Any, **options: Any) -> None:
+            await _answer(interaction, private, partial(handler, interaction, *given, **options))
+
+        return callback
+
+    return decorate
+
+
+async def _answer(
+    interaction: Interaction, private: bool, handler: Callable[[], Awaitable[Reply | str | None]]
+) -> None:
+    client = interaction.client
+    talk = interaction.extras["conversation"] = Conversation(interaction, private)
+    client.track(asyncio.current_task())
+    timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, lambda: client.spawn(talk.defer()))
+    try:
+        client.throttle.admit(interaction.user.id)
+        if reply := await handler():
+            await talk.say(reply)
+    except (Exception, asyncio.CancelledError) as error:
+        with suppress(*NETWORK_ERRORS):
+            await talk.say(Reply(explain(error), private=True))
+    finally:
+        timer.cancel()
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, LoremError):
+        return fit(str(error))
+    if isinstance(error, asyncio.CancelledError):
+        return "I was shut down before I could finish. Try again in a moment."
+    if isinstance(error, discord.HTTPException):
+        log.warning("Discord answered %s (code %s)", error.status, error.code)
+        if error.status == 403:
+            return "Discord would not let me do that. Ask a manager to check my permissions here."
+        if 400 <= error.status < 429:
+            return "Discord refused my reply. Try again, perhaps with other words."
+    if isinstance(error, NETWORK_ERRORS):
+        return "I could not get through to Discord. Try again in a moment."
+    log.error("A command failed", exc_info=error)
+    return "Something went wrong on my side, and it is in my log. Try again in a moment."
+
+
+def _files(reply: Reply) -> list[discord.File]:
+    return [discord.File(io.BytesIO(data), name) for name, data in reply.files]
+
+
+def _view(reply: Reply) -> discord.ui.View | None:
+    if not reply.buttons:
+        return None
+    view = discord.ui.View(timeout=None)
+    for button in reply.buttons:
+        view.add_item(button)
+    view.stop()  # so that discord.py keeps nothing: a press is routed by its id alone
+    return view

@@ -1,0 +1,93 @@
+"""A channel's past messages and threads, fetched from Discord."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.discord_app.context import heard, is_a_persons
+from bot.discord_app.permissions import can_read
+from bot.errors import LoremError
+from bot.records import Channel
+from bot.services.learning.history import PlaceGoneError
+from bot.services.learning.ingest import Incoming
+
+if TYPE_CHECKING:
+    from bot.discord_app.client import LoremClient
+
+UNKNOWN_CHANNEL = 10003
+NO_ACCESS = "I need View Channel and Read Message History here. Grant them and try again."
+
+
+class DiscordArchive:
+    def __init__(self, client: "LoremClient", channel: Channel) -> None:
+        self._client = client
+        self._channel = channel
+
+    async def page(
+        self, place_id: int, before: int | None, limit: int
+    ) -> dict[int, Incoming | None]:
+        if isinstance(home := self._home(), discord.ForumChannel) and place_id == home.id:
+            return {}  # a forum has only threads
+        place = self._client.get_partial_messageable(place_id, guild_id=self._channel.server_id)
+        cursor = discord.Object(before) if before else None
+        with _translated():
+            found = [each async for each in place.history(limit=limit, before=cursor)]
+        if not found:
+            self._home()  # the permission may have gone while we asked
+        channel_id, readable = self._channel.id, self._client.may_learn
+        return {
+            each.id: heard(each, channel_id, readable=readable) if is_a_persons(each) else None
+            for each in found
+        }
+
+    async def exists(self, place_id: int, message_id: int) -> bool:
+        try:
+            with _translated():
+                await self._client.get_partial_messageable(place_id).fetch_message(message_id)
+        except discord.NotFound:
+            return False
+        return True
+
+    async def threads(self, since: int) -> list[int]:
+        home = self._home()
+        if self._channel.parent_id or not isinstance(
+            home, discord.TextChannel | discord.ForumChannel
+        ):
+            return []
+        # Active ones first: one that is archived meanwhile is then in both lists, not in neither.
+        threads = list(home.threads)
+        moment = discord.utils.snowflake_time(since)
+        with _translated():
+            async for thread in home.archived_threads(limit=None):
+                if thread.archive_timestamp < moment:
+                    break
+                threads.append(thread)
+        return [
+            thread.id
+            for thread in threads + home.threads
+            if not thread.is_private() and (thread.last_message_id or since) >= since
+        ]
+
+    def _home(self) -> discord.abc.GuildChannel:
+        """The channel whose permissions count, if they allow reading."""
+        guild = self._client.get_guild(self._channel.server_id or 0)
+        if guild is None or guild.unavailable:
+            raise ConnectionError("The server is out of reach.")
+        home = guild.get_channel(self._channel.parent_id or self._channel.id)
+        if not (home and can_read(home)):
+            raise LoremError(NO_ACCESS)
+        return home
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except discord.Forbidden as error:
+        raise LoremError(NO_ACCESS) from error
+    except discord.NotFound as error:
+        if error.code == UNKNOWN_CHANNEL:
+            raise PlaceGoneError from error
+        raise

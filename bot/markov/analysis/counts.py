@@ -1,0 +1,105 @@
+"""C(u,v), how often v follows u, and its `words` convention, which the model's index holds."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.markov.arrays import Ids, Indices, look_up
+from bot.markov.index.build import Builder
+from bot.markov.index.model import END, FIRST_WORD, GAP, Model
+from bot.markov.text.words import PASSAGE_END, PHRASE_END
+
+Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.
+
+
+class Counts(ABC):
+    """A sparse matrix of counts over numbered tokens, in one of the two conventions."""
+
+    occurrences: Indices  # By token. 0 for a number that stands for no token.
+    has_end_column = False
+
+    @property
+    @abstractmethod
+    def first_places(self) -> Indices:
+        """By token. Lower for one that first appears earlier."""
+
+    @abstractmethod
+    def name(self, token: int) -> str: ...
+
+    @abstractmethod
+    def followers(self, token: int) -> Tally:
+        """The token's row."""
+
+    @abstractmethod
+    def predecessors(self, token: int) -> Tally:
+        """The token's column."""
+
+    def probabilities(self, token: int, columns: Indices) -> NDArray[np.float64]:
+        """P(token, v) for each v of the columns."""
+        followers, times = self.followers(token)
+        if not len(followers):
+            return np.zeros(len(columns))
+        places = followers.searchsorted(columns).clip(max=len(followers) - 1)
+        return np.where(followers[places] == columns, times[places] / times.sum(), 0.0)
+
+
+class WordCounts(Counts):
+    """Tokens are the model's words. A lone passage's last word counts as followed by itself."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.has_end_column = model.passages > 1
+        self._tokens = model.derived(word_tokens)
+        self.occurrences = np.zeros(len(self._tokens), np.int64)
+        np.add.at(self.occurrences, self._tokens, np.diff(model.rows).astype(np.int64))
+
+    @property
+    def first_places(self) -> Indices:
+        places = np.zeros_like(self.occurrences)
+        row_starts = self._model.rows[FIRST_WORD:-1].astype(np.int64)
+        places[FIRST_WORD:] = np.minimum.reduceat(self._model.order, row_starts)
+        np.minimum.at(places, self._tokens, places.copy())
+        return places
+
+    def name(self, token: int) -> str:
+        return self._model.vocabulary[token].removesuffix(PHRASE_END)
+
+    def followers(self, token: int) -> Tally:
+        words = look_up(self._model.ids[1:], self._positions(token))
+        if not self.has_end_column:
+            words[words == END] = token
+        return _tally(look_up(self._tokens, words), leaving_out=[GAP])
+
+    def predecessors(self, token: int) -> Tally:
+        words = look_up(self._model.ids, self._positions(token) - 1)
+        return _tally(look_up(self._tokens, words), leaving_out=[END, GAP])
+
+    def _positions(self, token: int) -> Ids:
+        order, rows = self._model.order, self._model.rows
+        words = np.flatnonzero(self._tokens == token)
+        return np.concatenate([order[rows[word] : rows[word + 1]] for word in words])
+
+
+def word_tokens(model: Model) -> Ids:
+    """The token of each word: itself, but a Thai word is one token with or without its space."""
+    vocabulary = model.vocabulary
+    tokens = np.arange(len(vocabulary), dtype=np.uint32)
+    text, mark = vocabulary.text, PHRASE_END.encode()
+    marks = np.flatnonzero((text[:-1] == mark[0]) & (text[1:] == mark[1]))
+    for word in (vocabulary.offsets.searchsorted(marks, "right") - 1).tolist():
+        tokens[word] = vocabulary.find(vocabulary[word].removesuffix(PHRASE_END)) or word
+    return tokens
+
+
+def _tally(words: Ids, leaving_out: list[int]) -> Tally:
+    distinct, times = np.unique(words, return_counts=True)
+    kept = ~np.isin(distinct, leaving_out)
+    return distinct[kept].astype(np.int64), times[kept]
+
+
+def text_model(text: str, blocked: frozenset[str] = frozenset()) -> Model:
+    """A text as a model of one passage, so that both are counted by the same code."""
+    builder = Builder(blocked=blocked)
+    builder.add((text + PASSAGE_END).encode(), -1)
+    return builder.finish()

@@ -1,0 +1,1 @@
+"""The model: building it, changing it, and packing it into bytes."""

@@ -1,0 +1,187 @@
+"""Builds a model from blocks of cleaned text.
+
+In a block, PASSAGE_END follows each passage and a blank line starts a paragraph. A block that
+ends in white space instead leaves its last passage open for the next.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from bot.markov.arrays import Bytes, Flags, Indices, chunks, insert, look_up, offsets_of
+from bot.markov.index.editing import censored, censored_text, extended, without
+from bot.markov.index.interning import KEY_BYTES, Interner
+from bot.markov.index.lines import LINE_FEED, Lines
+from bot.markov.index.model import DEPTH, END, FIRST_WORD, Model, Text
+from bot.markov.index.sorting import sort_all
+from bot.markov.index.vocabulary import Vocabulary
+from bot.markov.text.words import MAX_WORD, PASSAGE_END, needs_separating, separate
+
+__all__ = ["Builder", "without"]
+
+_PIECE_BYTES = 1 << 17
+_WHITE_SPACE = re.compile(b"[\0- ]")
+
+
+class Builder:
+    """Collects passages, to follow those of `base`. Blocked words become GAP in both."""
+
+    def __init__(
+        self,
+        base: Model | None = None,
+        *,
+        blocked: frozenset[str] = frozenset(),
+        longest: int = MAX_WORD,
+    ) -> None:
+        self.skipped = 0  # Words of more than `longest` characters.
+        self._base = None if base is None else censored(base, blocked)
+        self._blocked = blocked
+        self._longest = longest
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._interner = Interner(FIRST_WORD)
+        self._added = 0
+        self._base_words: frozenset[str] = frozenset()
+        self._compared = 0  # Distinct words that were looked for in the base.
+        self._new_words = self._new_bytes = 0  # Of those that it lacks.
+        # The parts of the text, its words still numbered as they came.
+        self._numbers = [np.array([END], np.uint32)]
+        self._paragraph_starts = [np.empty(0, np.uint32)]
+        self._keys = [np.empty(0, np.int64)]
+        # Where reading stands.
+        self._position = 1
+        self._key = 0
+        self._in_passage = self._in_paragraph = self._after_line_feed = False
+
+    @property
+    def words(self) -> int:
+        return self._added + (self._base.words if self._base else 0)
+
+    @property
+    def passages(self) -> int:
+        """Those that have ended, empty ones among the added included."""
+        return sum(map(len, self._keys)) + (self._base.passages if self._base else 0)
+
+    @property
+    def distinct_words(self) -> int:
+        self._count_new_words()
+        return self._new_words + (self._base.distinct_words if self._base else 0)
+
+    @property
+    def vocabulary_bytes(self) -> int:
+        """The length of all the distinct words together, in UTF-8."""
+        self._count_new_words()
+        own = len(self._base.vocabulary.text) - len(self._base.vocabulary) if self._base else 0
+        return self._new_bytes + own
+
+    def _count_new_words(self) -> None:
+        seen = self._interner.numbers
+        new = list(islice(reversed(seen), len(seen) - self._compared))
+        self._compared = len(seen)
+        if self._base and self._base.vocabulary.prefers_bisection(len(seen)):
+            new = [word for word in new if self._base.vocabulary.find(word) is None]
+        elif self._base:
+            self._base_words = self._base_words or frozenset(self._base.vocabulary.words())
+            new = [word for word in new if word not in self._base_words]
+        self._new_words += len(new)
+        self._new_bytes += len("".join(new).encode())
+
+    def add(self, block: bytes, keys: int | Sequence[int]) -> None:
+        """Reads a block of UTF-8, with one key for all its passages or one for each."""
+        if not block:
+            return
+        has_words = np.concatenate([self._read(piece) for piece in _pieces(block)])
+        given, passages = np.asarray(keys, np.int64), len(has_words)
+        if given.ndim == 0:
+            given = np.broadcast_to(given, passages + 1)
+        if len(given) not in (passages, passages + 1):
+            raise ValueError(f"{len(given)} keys were given for {passages} passages.")
+        self._keys.append(given[:passages][has_words])
+        if len(given):
+            self._key = int(given[-1])
+
+    def finish(self) -> Model:
+        """The model of everything so far. It may have no words."""
+        text = censored_text(self._take_text(), self._blocked)
+        if self._base is None:
+            self._base = text.indexed(sort_all(text), self._blocked)
+        elif text.passages:
+            self._base = extended(self._base, text, self._blocked)
+        return self._base
+
+    def _read(self, piece: bytes) -> Flags:
+        """Takes in a piece. Returns, for each passage that ends in it, whether it has words."""
+        data = np.frombuffer(piece, np.uint8)
+        if not piece.isascii() and needs_separating(str(data[data > 127].data, "utf-8")):
+            piece = separate(piece.decode()).encode()
+        before = b"\n" if self._after_line_feed else b" "
+        data = np.frombuffer(b"".join([before, piece, b" " * KEY_BYTES]), np.uint8)
+        self._after_line_feed = piece.endswith(b"\n")
+        starts, lengths = self._find_words(data)
+
+        # Passages end and paragraphs start before a word, or after the last.
+        ends = starts.searchsorted(np.flatnonzero(data == ord(PASSAGE_END)))
+        sizes = np.diff(np.concatenate([[-self._in_passage], ends, [len(starts)]]))
+        has_words, self._in_passage = sizes[:-1] > 0, bool(sizes[-1])
+        ends = ends[has_words]
+        line_feed = data == LINE_FEED
+        opens = np.zeros(len(starts) + 1, np.bool_)
+        opens[0] = not self._in_paragraph
+        opens[starts.searchsorted(np.flatnonzero(line_feed[1:] & line_feed[:-1]))] = True
+        opens[ends] = True
+        paragraphs, self._in_paragraph = np.flatnonzero(opens[:-1]), not opens[-1]
+        paragraphs += self._position + ends.searchsorted(paragraphs, "right")
+
+        numbers = self._interner.number(data, starts, lengths)
+        self._numbers.append(insert(numbers, ends, np.full(len(ends), END, np.uint32)))
+        self._paragraph_starts.append(paragraphs.astype(np.uint32))
+        self._added += len(starts)
+        self._position += len(starts) + len(ends)
+        return has_words
+
+    def _find_words(self, data: Bytes) -> tuple[Indices, Indices]:
+        """The starts and lengths of the words that are short enough."""
+        in_word = data > ord(" ")
+        edges = np.flatnonzero(in_word[1:] != in_word[:-1])
+        starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
+        overlong = [
+            word
+            for word in np.flatnonzero(lengths > self._longest).tolist()
+            if len(str(data.data[starts[word] :][: lengths[word]], "utf-8")) > self._longest
+        ]
+        if not overlong:
+            return starts, lengths
+        self.skipped += len(overlong)
+        return np.delete(starts, overlong), np.delete(lengths, overlong)
+
+    def _take_text(self) -> Text:
+        """Hands over what was read, and frees the memory that it took."""
+        if self._in_passage:
+            self.add(PASSAGE_END.encode(), self._key)
+        words = Lines.parse("\n".join(["", "", *self._interner.numbers, ""]).encode())
+        ids = np.concatenate([*self._numbers, np.full(DEPTH, END, np.uint32)])
+        keys, paragraph_starts = np.concatenate(self._keys), np.concatenate(self._paragraph_starts)
+        self._start_afresh()
+
+        vocabulary, id_of = Vocabulary.of(words)
+        look_up(id_of, ids, out=ids)
+        counts = np.zeros(len(vocabulary), np.int64)
+        for chunk in chunks(len(ids)):
+            np.add.at(counts, ids[chunk], 1)
+        counts[END] = 0
+        opens_passage = look_up(ids, paragraph_starts - 1) == END
+        passage_starts = paragraph_starts[opens_passage].astype(np.int64)
+        return Text(vocabulary, ids, offsets_of(counts), passage_starts, keys, paragraph_starts)
+
+
+def _pieces(block: bytes) -> Iterator[bytes]:
+    """The block, cut at white space into pieces that stay in the CPU's cache."""
+    start = 0
+    while start < len(block):
+        space = _WHITE_SPACE.search(block, start + _PIECE_BYTES)
+        stop = space.end() if space else len(block)
+        yield block[start:stop]
+        start = stop

@@ -1,0 +1,1 @@
+"""What a word is: splitting, joining, comparing, and the marks around words."""

@@ -1,0 +1,1 @@
+"""`order: auto`, which joins runs of the source into new sentences."""

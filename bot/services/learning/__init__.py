@@ -1,0 +1,1 @@
+"""Learning from Discord's messages, new and past."""

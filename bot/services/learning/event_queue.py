@@ -1,0 +1,186 @@
+"""Discord's events on their way to the database, gathered into one transaction at a time."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from bot.errors import LoremError
+from bot.services.core import Core
+from bot.services.learning.ingest import Incoming, hear
+from bot.store import channels, erasing, messages
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1
+OPENING_SECONDS = 2
+FLOOD = 10_000  # waiting messages, at which reading pauses for the database
+PAUSE_SECONDS = 1.5  # at most for each batch, since commands wait as well
+MOST_WAITING = 30_000  # any more are left with Discord, to be caught up with
+
+
+@dataclass
+class _Changes:
+    """What happened in one server to text that may be stored."""
+
+    edits: list[Incoming] = field(default_factory=list)
+    messages: list[int] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)  # channels and threads
+
+
+@dataclass
+class _Batch:
+    new: list[Incoming] = field(default_factory=list)
+    changes: defaultdict[int, _Changes] = field(default_factory=lambda: defaultdict(_Changes))
+    servers: set[int] = field(default_factory=set)
+    written: asyncio.Event = field(default_factory=asyncio.Event)
+    failed: bool = False
+    pause_until: float = 0
+
+
+class EventQueue:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._gathering = _Batch()
+        self._writing = _Batch()
+        self._work = asyncio.Event()
+        # Held from a public notice or report to its commit, so that what follows sees it hold.
+        self.opening: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        # By server, then channel: True where nothing was missed, so that a new message moves
+        # `heard_until`; False while catching up. Removing an entry asks for catching up again.
+        self.in_step: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+
+    def message(self, server_id: int, heard: Incoming) -> None:
+        if len(self._gathering.new) < MOST_WAITING:
+            self._open(server_id).new.append(heard)
+        else:
+            self.in_step[server_id].pop(heard.channel_id, None)
+
+    def edit(self, server_id: int, heard: Incoming) -> None:
+        self._open(server_id).changes[server_id].edits.append(heard)
+
+    def delete(self, server_id: int, message_ids: list[int]) -> None:
+        self._open(server_id).changes[server_id].messages += message_ids
+
+    def delete_place(self, server_id: int, place_id: int) -> None:
+        self._open(server_id).changes[server_id].places.append(place_id)
+
+    async def keep_pace(self) -> None:
+        """To be awaited before each event is read, so that a flood waits in Discord's socket."""
+        batch = self._gathering
+        if len(batch.new) >= FLOOD:
+            now = asyncio.get_running_loop().time()
+            batch.pause_until = batch.pause_until or now + PAUSE_SECONDS
+            if now < batch.pause_until:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(batch.pause_until):
+                        await self._writing.written.wait()
+
+    async def settled(self, server_id: int) -> None:
+        """Wait until the database has all that a server has told us so far."""
+        await self._opened(server_id)
+        for batch in (self._gathering, self._writing):
+            if server_id in batch.servers:
+                await batch.written.wait()
+                if batch.failed and server_id in batch.changes:
+                    raise LoremError(
+                        "I can't write to my disk, and I stay quiet until I have erased what was "
+                        "deleted here. Whoever runs the bot should run: lorem doctor"
+                    )
+                return
+
+    async def run(self) -> None:
+        while True:
+            await self._work.wait()
+            if not await self.flush():
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def flush(self) -> bool:
+        """Write what has gathered. Erasures that fail are kept, new messages caught up with."""
+        self._work.clear()
+        batch = self._writing = self._gathering
+        self._gathering = _Batch()
+        try:
+            for server_id in batch.servers & self.opening.keys():
+                await self._wait_for_notice(server_id)
+            await self._erase(batch.changes)
+            batch.changes.clear()
+            await self._learn(batch.new)
+        except BaseException as error:
+            batch.failed = True
+            self._take_back(batch)
+            if not isinstance(error, Exception):
+                raise
+            if isinstance(error, LoremError):
+                log.error("Messages could not be stored: %s", error)
+            else:
+                log.exception("Messages could not be stored")
+        finally:
+            batch.written.set()
+        return not batch.failed
+
+    def _open(self, server_id: int) -> _Batch:
+        self._gathering.servers.add(server_id)
+        self._work.set()
+        return self._gathering
+
+    async def _opened(self, server_id: int) -> None:
+        if server_id in self.opening:
+            async with self.opening[server_id]:
+                pass
+
+    async def _wait_for_notice(self, server_id: int) -> None:
+        """Every server waits meanwhile, so not for long: catching up makes good a late notice."""
+        try:
+            async with asyncio.timeout(OPENING_SECONDS):
+                await self._opened(server_id)
+        except TimeoutError:
+            self.in_step[server_id].clear()
+
+    def _take_back(self, batch: _Batch) -> None:
+        for server_id in batch.servers if batch.new else ():
+            self.in_step[server_id].clear()
+        for server_id, failed in batch.changes.items():
+            changes = self._open(server_id).changes[server_id]
+            changes.edits += failed.edits
+            changes.messages += failed.messages
+            changes.places += failed.places
+
+    async def _erase(self, by_server: dict[int, _Changes]) -> None:
+        if not by_server:
+            return
+        database = self._core.database
+        async with database.write() as sql:
+            for server_id, changes in by_server.items():
+                # Where nothing is being learned, only what an export holds is worth a record.
+                listening = await channels.listening(sql, server_id)
+                held = [copy.message_id for copy in await messages.copies(sql, changes.messages)]
+                await erasing.for_good(sql, changes.messages if listening else held)
+                for place_id in changes.places:
+                    for channel in await channels.with_threads(sql, place_id):
+                        await erasing.channel(sql, channel.id)
+                    if listening:
+                        await erasing.place(sql, place_id)
+                if changes.edits:
+                    await hear(sql, self._core.settings, changes.edits)
+        if any(changes.places for changes in by_server.values()):
+            await database.repeat(erasing.some_of_deleted_places)
+
+    async def _learn(self, new: list[Incoming]) -> None:
+        if not new:
+            return
+        database = self._core.database
+        learning = await channels.learning(database.reader, {each.channel_id for each in new})
+        if not learning:
+            return
+        new = [each for each in new if each.channel_id in learning]
+        newest = {
+            each.channel_id: each.message_id
+            for each in new
+            if self.in_step[learning[each.channel_id]].get(each.channel_id)
+        }
+        # Whatever a power cut takes from here is read again from Discord, as after any downtime.
+        async with database.write(durable=False) as sql:
+            await hear(sql, self._core.settings, new)
+            await channels.heard(sql, newest)

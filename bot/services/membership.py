@@ -1,0 +1,51 @@
+"""Where the bot is a member, and what it can read there."""
+
+import time
+from collections.abc import Callable
+
+from bot.records import Address, Channel
+from bot.services.core import Core
+from bot.store import channels, servers
+
+
+async def joined(core: Core, server_id: int, application_id: int, channel_ids: list[int]) -> None:
+    async with core.database.write() as sql:
+        await servers.heard_from(sql, server_id, application_id)
+        await channels.adopt(sql, server_id, channel_ids)
+
+
+async def roll_call(
+    core: Core, application_id: int, listed: set[int], covers: Callable[[int], bool]
+) -> None:
+    """A shard has named its servers: one that it `covers` and left out has removed the bot."""
+    async with core.database.write() as sql:
+        known = set(filter(covers, await servers.joined_by(sql, application_id)))
+        for server_id in listed - known:
+            await servers.heard_from(sql, server_id, application_id)
+        for server_id in known - listed:
+            await servers.mark_removed(sql, server_id, time.time())
+
+
+async def removed(core: Core, server_id: int) -> None:
+    """Its messages fall silent now, and everything is erased in a week."""
+    async with core.database.write() as sql:
+        await servers.mark_removed(sql, server_id, time.time())
+
+
+async def set_readable(core: Core, channel_id: int, readable: bool) -> None:
+    async with core.database.write() as sql:
+        await channels.update(sql, channel_id, readable=readable)
+        await channels.restamp(sql, channel_id)
+
+
+async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:
+    """The channel behind a request. A command from after a removal shows that the bot is in use."""
+    channel = await channels.get(core.database.reader, address)
+    is_back = channel.server_removed_at is not None and asked_at > channel.server_removed_at
+    if address.server_id and (channel.server_id is None or is_back):
+        async with core.database.write() as sql:
+            if is_back:
+                await servers.heard_from(sql, address.server_id)
+            await channels.add(sql, address)
+            return await channels.get(sql, address)
+    return channel

@@ -1,0 +1,1 @@
+"""Current models, from the cache, the database or a corpus."""

@@ -1,0 +1,1 @@
+"""Whose turn it is, for how long, and in which thread or process."""

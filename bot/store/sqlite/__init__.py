@@ -1,0 +1,1 @@
+"""The database as a file: connections, locks, encryption and migrations."""

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.markov.analysis.counts import text_model
+from bot.markov.analysis.longest_copy import longest_copy
+from tests.markov import naive_matrix as naive
+from tests.markov.naive_matrix import model_of
+
+words = st.sampled_from(["a"] * 8 + ["b", "b", naive.BLOCKED])
+repetitive = st.lists(words, min_size=15, max_size=60).map(" ".join)
+
+
+@given(st.lists(repetitive, min_size=1, max_size=8), repetitive)
+def test_copies_are_found_across_the_edges_of_stretches(texts, text):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.markov.analysis.longest_copy.STRETCH", 1)
+        assert longest_copy(model_of(*texts), text_model(text)) == naive.longest_copy(texts, text)
+
+
+def test_a_copy_stands_in_one_passage():
+    assert longest_copy(model_of("a b", "c d e", "f"), text_model("a b c d e f")) == (3, 2)
+
+
+def test_a_copy_may_be_far_longer_than_the_index_is_deep():
+    model = model_of(*["a " * 999] * 100, "a " * 1500, "a " * 999)
+    assert longest_copy(model, text_model("a " * 3000)) == (1500, 101)
+
+
+def test_runs_with_equal_hashes_are_not_copies():
+    # A Thue-Morse sequence and its complement collide under any polynomial hash modulo 2^64.
+    text, source = (" ".join(pair[n.bit_count() % 2] for n in range(1024)) for pair in ("ab", "ba"))
+    assert longest_copy(model_of(source), text_model(text)) == (512, 1)

@@ -1,0 +1,145 @@
+"""What `order: auto` promises on top of the other orders."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from benchmarks.measures import distinct_share, grams, is_complete, longest_copy
+from benchmarks.texts import model_of, passages
+from bot.markov.index.model import FIRST_WORD
+from bot.markov.index.packing import pack, unpack
+from bot.markov.text.words import ends_sentence, split
+from tests.markov.making import chatter, learn
+from tests.markov.saying import corpus, corpus_text, say
+
+
+def some_words(model, count):
+    ids = np.random.default_rng(0).integers(FIRST_WORD, len(model.vocabulary), count * 2)
+    return [word for word in model.vocabulary.spell(ids) if word.strip(".,;!?").isalpha()][:count]
+
+
+@pytest.mark.parametrize("name", ["knight", "lorem", "office"])
+@pytest.mark.parametrize(
+    ("words", "anywhere"), [(10, False), (30, False), (30, True), (130, False)]
+)
+def test_bundled_text_is_complete_and_new(name, words, anywhere):
+    model = corpus(name)
+    starts = enumerate(some_words(model, 30))
+    said = [say(model, seed, start, words, anywhere=anywhere) for seed, start in starts]
+    assert {len(text.split()) for text in said} == {words}
+    assert [text for text in said if not is_complete(text, set())] == []
+    assert longest_copy(said, corpus_text(name)) <= 7
+
+
+@pytest.mark.parametrize(
+    "name", ["alice-in-wonderland", "de-die-verwandlung", "la-cicero-de-finibus-2"]
+)
+def test_books_give_complete_and_new_text(data, name):
+    source = passages(data / "books" / f"{name}.txt")
+    model = model_of(source)
+    said = [say(model, seed, start, 30) for seed, start in enumerate(some_words(model, 60))]
+    assert {len(text.split()) for text in said} == {30}
+    assert all(ends_sentence(text.split()[-1]) for text in said)
+    assert longest_copy(said, source) <= 7
+
+
+def test_neighbours_in_a_sentence_are_neighbours_in_the_source():
+    known = set(pairwise(corpus_text("knight")[0].split()))
+    words = say(corpus("knight"), words=1000).split()
+    assert [
+        pair for pair in pairwise(words) if pair not in known and not ends_sentence(pair[0])
+    ] == []
+
+
+def test_the_same_start_goes_many_ways():
+    assert distinct_share([say(corpus("knight"), seed, "the", 30) for seed in range(30)]) > 0.85
+
+
+def test_long_text_does_not_loop():
+    text = say(corpus("knight"), words=1000)
+    assert len(set(grams(text.split(), 6))) > 0.98 * 995
+
+
+def test_a_repeated_message_is_still_not_copied():
+    notice = "please read the rules before you ask a question in this channel thank you"
+    messages = [notice] * 50 + ["you ask a lot", "read the manual", *chatter(200)]
+    said = [say(learn(messages), seed, "please", 14) for seed in range(20)]
+    assert longest_copy(said, messages) <= 7
+
+
+def test_words_that_occur_once_are_not_copied_either():
+    source = [" ".join(f"w{number}" for number in range(500))]
+    text = say(model_of(source), start="w7", words=100)
+    assert len(text.split()) == 100
+    assert longest_copy([text], source) <= 7
+
+
+def test_a_copy_does_not_grow_out_of_a_long_start():
+    start = "There was once a knight who had never"
+    said = [say(corpus("knight"), seed, start, 30, anywhere=seed % 2 == 0) for seed in range(10)]
+    assert longest_copy(said, corpus_text("knight")) == 8
+
+
+def test_a_model_that_allows_only_copies_still_answers():
+    assert say(model_of(["a " * 100]), words=50).split() == ["a"] * 50
+
+
+def test_a_passage_end_starts_a_new_line():
+    lines = say(learn(["good morning all", "see you later"]), words=12).split("\n")
+    assert len(lines) == 4
+    assert set(lines) <= {"good morning all", "see you later"}
+
+
+def test_a_quote_that_the_model_never_closes_is_closed():
+    assert say(model_of(["“Go on home."]), start="“Go", words=3) == "“Go on home.”"
+
+
+def test_only_a_stray_mark_that_was_typed_stays():
+    model = model_of(["“Go home,” he said."])
+    assert say(model, start="home", words=3) == "home, he said."
+    assert say(model, start="home,”", words=3) == "home,” he said."
+
+
+def test_a_blocked_word_is_no_dead_end():
+    model = learn(["we like bad weather", "they like bad food"], blocked=frozenset(["bad"]))
+    words = say(model, start="like", words=40).split()
+    assert len(words) == 40
+    assert set(words) <= {"we", "they", "like", "weather", "food"}
+
+
+def test_a_jump_cannot_spell_a_blocked_word():
+    model = learn(
+        ["猫 犬 鳥", "馬 魚 牛"], blocked=frozenset(["犬馬", "猫魚", "魚猫", "馬犬", "猫馬"])
+    )
+    said = "\n".join(
+        say(model, seed, words=2, start=start) for seed in range(20) for start in "猫犬魚馬"
+    )
+    assert not any(word in said for word in model.blocked)
+
+
+def test_unspaced_text_has_no_spaces_and_whole_sentences():
+    source = "「今日は天気です。」と猫が言った。私は猫が好きです。"
+    source += "犬は「今日は寒い。」と言った。私は犬も好きです。"
+    for seed in range(10):
+        text = say(model_of([source]), seed, words=12)
+        assert " " not in text
+        assert ends_sentence(split(text)[-1])
+        assert text.count("「") == text.count("」")
+
+
+def test_a_lead_in_opens_no_quote_before_a_start_that_opens_one():
+    said = [say(corpus("knight"), seed, '"Hush,', 20, anywhere=True) for seed in range(40)]
+    assert [text for text in said if not is_complete(text, set())] == []
+
+
+def test_a_lower_case_start_goes_on_as_sentences_do_that_open_with_it():
+    subjects = ["cat", "dog", "hen", "fox", "owl", "pig", "ram", "rat", "yak", "elk"]
+    sentences = [f"The {subject} slept in the barn." for subject in subjects]
+    sentences += [f"We fed the {subject} again." for subject in subjects]
+    sentences += ["The Moon rose."]  # `the Moon` stands nowhere
+    model = model_of([" ".join(sentences)])
+    texts = [say(model, seed, "the", 6) for seed in range(40)]
+    assert all(text.startswith("the ") and "Moon" not in text.split()[1] for text in texts)
+    assert say(unpack(bytes(pack(model))), 0, "the barn.", 6).startswith("the barn.")
+    assert sum(text.split()[2] == "slept" for text in texts) > 30
