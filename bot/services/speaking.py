@@ -22,8 +22,14 @@ def request_for(
     return Request(start, words, paragraphs, None if order == "auto" else int(order), anywhere)
 
 
-def say(model: Model, request: Request, seed: int | None = None, count: int = 1) -> Iterator[str]:
-    return generate(model, request, np.random.default_rng(seed), count)
+def say(
+    model: Model,
+    request: Request,
+    seed: int | None = None,
+    count: int = 1,
+    support: Model | None = None,
+) -> Iterator[str]:
+    return generate(model, request, np.random.default_rng(seed), count, support)
 
 
 def suggest(model: Model, typed: str, words: int | None, limit: int) -> list[str]:

@@ -19,10 +19,24 @@ from bot.markov.writing.walk import walk
 _LONGEST_LEAD_IN = 20
 _LONGEST_MESSAGE = 100  # Of the plain chain, which may take any time to reach a message's end.
 _BATCH_WORDS = 200_000  # Of the plain chain's texts, held at a time.
+_SELF_SUFFICIENT = 20_000  # Words, from which messages make new text without support.
+
+
+class TooLittleError(LoremError):
+    """A model's messages are too few to make a text that is not one of them."""
+
+
+def wants_support(model: Model) -> bool:
+    """Whether `auto` would join this model's messages with those of a supporting one."""
+    return model.words < _SELF_SUFFICIENT and model.is_chat
 
 
 def generate(
-    model: Model, request: Request, rng: np.random.Generator, count: int = 1
+    model: Model,
+    request: Request,
+    rng: np.random.Generator,
+    count: int = 1,
+    support: Model | None = None,
 ) -> Iterator[str]:
     """`count` texts, with a new line where a passage ended and a blank one between paragraphs."""
     if not model.words:

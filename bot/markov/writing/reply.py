@@ -15,7 +15,9 @@ _ECHO = 5  # Sharing this many words in a row with the message is copying it.
 _PROSE_WORDS = 8, 20
 
 
-def reply_to(model: Model, message: str, rng: np.random.Generator) -> str | None:
+def reply_to(
+    model: Model, message: str, rng: np.random.Generator, support: Model | None = None
+) -> str | None:
     """Text around the message's most telling word, or about anything if none is known.
 
     None if the model is empty, or so small that it could only echo the message.
