@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIN := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
 .PHONY: demo run test lint docs bench soak image-test pins
 
@@ -36,18 +37,18 @@ image-test: $(VENV)/installed-dev
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml -o requirements.txt
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) pyproject.toml -o requirements.txt
+	$(PIN) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) --group build -c requirements-dev.txt -o requirements-build.txt
 
-$(VENV)/installed: requirements.txt pyproject.toml
+$(VENV)/installed: requirements.txt requirements-build.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.13")'
 	@echo "Installing into $(VENV)" >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(PIP) -r requirements.txt -e .
+	@$(PIP) --require-hashes -r requirements.txt -r requirements-build.txt
+	@$(PIP) --no-deps --no-build-isolation -e .
 	@touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed requirements-dev.txt
-	@$(PIP) -r requirements-dev.txt
+	@$(PIP) --require-hashes -r requirements-dev.txt
 	@touch $@
