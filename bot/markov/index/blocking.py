@@ -9,7 +9,8 @@ import regex
 
 from bot.markov.arrays import Ids, chunks, code_points, where
 from bot.markov.index.model import FIRST_WORD, Text
-from bot.markov.text.words import UNSPACED, is_unspaced, lower, touches
+from bot.markov.text.punctuation import UNSPACED
+from bot.markov.text.words import is_unspaced, lower, touches
 
 # A blocked word may begin and end anywhere but between two letters of a spaced script.
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{Mn}}\p{{Mc}}]--[{UNSPACED}\ufe0e\ufe0f]]"

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from bot.markov.arrays import Flags, Ids, insert, offsets_of
 from bot.markov.index.lines import LINE_FEED, Lines
-from bot.markov.text.words import CLOSERS, SENTENCE_MARKS, ends_sentence, fold, is_unspaced, join
+from bot.markov.text.punctuation import CLOSING_MARKS, PHRASE_END, SENTENCE_ENDS
+from bot.markov.text.words import ends_sentence, fold, is_unspaced, join
 
 END = 0  # A passage's end.
 GAP = 1  # Where a blocked word stood.
@@ -20,7 +21,7 @@ FIRST_WORD = 2
 
 # By a word's last byte.
 _MAY_END_SENTENCE = np.zeros(256, np.bool_)
-_MAY_END_SENTENCE[[mark.encode()[-1] for mark in SENTENCE_MARKS + CLOSERS]] = True
+_MAY_END_SENTENCE[[mark.encode()[-1] for mark in SENTENCE_ENDS + PHRASE_END + CLOSING_MARKS]] = True
 
 
 def _sort_key(word: str) -> str:

@@ -6,10 +6,8 @@ The state is a string of the closing marks that are due, innermost last.
 import re
 from collections.abc import Iterator, Sequence
 
-BRACKETS = dict(zip("([{（［「『《〈【〔", ")]}）］」』》〉】〕", strict=True))
-# Which way a quote faces depends on the language (“so”, „so“, «so», »so«, ”so”), so its place
-# in the word decides. Project Gutenberg's _italics_ pair up in the same way.
-QUOTES = dict(zip("\"“„”«»'‘‚‹›_", "\"”“”»«'’‘›‹_", strict=True))
+from bot.markov.text.punctuation import BRACKETS, QUOTES
+
 CLOSERS = BRACKETS | QUOTES
 APOSTROPHES = "'’"
 MARK = re.compile("[" + re.escape("".join([*CLOSERS, *CLOSERS.values()])) + "]")

@@ -21,14 +21,15 @@ from bot.markov.arrays import (
     code_points,
     from_code_points,
 )
-from bot.markov.text.words import (
+from bot.markov.text.punctuation import (
     HAN,
     KANA,
+    PAUSES,
     PHRASE_END,
+    SENTENCE_ENDS,
     SHARED_PUNCTUATION,
     THAI,
     UNSPACED,
-    is_unspaced,
 )
 
 _REACH = 3  # A model looks this many characters to either side of a cut.
@@ -37,7 +38,7 @@ _WINDOW = 1 << 16
 
 _RUN = re.compile(f"(?<![^\0- ])([^\0- {UNSPACED}]*+[{UNSPACED}][^\0- ]*)")
 _SAFE_CUT = re.compile(f"\0|(?<=[{HAN}{KANA}{THAI}])(?=[{HAN}あ-んア-ンก-ฮ])")
-_THAI, _KANA = re.compile(f"[{THAI}]"), re.compile(f"[{KANA}]")
+_THAI, _KANA, _UNSPACED = (re.compile(f"[{script}]") for script in (THAI, KANA, UNSPACED))
 
 _IS_UNSPACED, _IS_THAI, _IS_KANA, _NO_SPACE, _MAY_START, _MAY_END, _ENDS_CLAUSE = (
     1 << bit for bit in range(7)
@@ -47,17 +48,18 @@ _IS_UNSPACED, _IS_THAI, _IS_KANA, _NO_SPACE, _MAY_START, _MAY_END, _ENDS_CLAUSE 
 @CharacterTable
 def _traits(character: str) -> int:
     category = unicodedata.category(character)
+    unspaced = bool(_UNSPACED.match(character))
     opens = category in ("Ps", "Pi")
     # Marks, modifiers and emoji never start a word, which keeps every sequence of them whole.
     starts = category in ("Lo", "Lu", "Ll", "Nd") and character not in "ะาำๅฯゃゅょャュョℹ"
     return (
-        _IS_UNSPACED * is_unspaced(character)
+        _IS_UNSPACED * unspaced
         | _IS_THAI * bool(_THAI.match(character))
         | _IS_KANA * bool(_KANA.match(character))
-        | _NO_SPACE * (is_unspaced(character) or character in SHARED_PUNCTUATION)
+        | _NO_SPACE * (unspaced or character in SHARED_PUNCTUATION)
         | _MAY_START * (starts or opens)
         | _MAY_END * (not opens and character not in "\0\u200dเแโใไ")
-        | _ENDS_CLAUSE * (character in "。！？｡、，；：”")
+        | _ENDS_CLAUSE * (character == "”" or (unspaced and character in SENTENCE_ENDS + PAUSES))
     )
 
 

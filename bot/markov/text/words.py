@@ -6,23 +6,18 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
+from bot.markov.text.punctuation import (
+    CLOSING_MARKS,
+    OPENING_MARKS,
+    SENTENCE_ENDS,
+    SHARED_PUNCTUATION,
+    UNSPACED,
+)
+from bot.markov.text.punctuation import PHRASE_END as PHRASE_END
+
 PASSAGE_END = "\x1e"
 MAX_WORD = 100
 
-# Bodies of character classes. Korean is written with spaces, so it is not among them.
-THAI = "\u0e01-\u0e3a\u0e40-\u0e5b"
-KANA = "\u3041-\u30ff\u31f0-\u31ff\uff66-\uff9f"
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_WIDE_PUNCTUATION = "\u3001-\u301f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
-UNSPACED = THAI + KANA + HAN + _WIDE_PUNCTUATION
-# Thai ends its phrases and sentences with a space, so the word before one keeps it, as this.
-PHRASE_END = "\xa0"
-# Chinese and Japanese share this punctuation with spaced scripts, but set no space beside it.
-SHARED_PUNCTUATION = "“”‘’…—"
-
-SENTENCE_MARKS = ".!?…‽。！？．｡؟।" + PHRASE_END
-CLOSERS = "\"'”’“»«›)]}*_」』）】》〉〕"
-_OPENERS = "\"'“‘„«»‹([{*_"
 _ABBREVIATIONS = frozenset(
     "mr mrs ms messrs mme mlle dr prof rev st sr sra jr capt col gen lt sgt mt vs cf viz".split()  # noqa: SIM905
 )
@@ -114,10 +109,10 @@ def fold(word: str) -> str:
 
 def ends_sentence(word: str) -> bool:
     """Whether a sentence stops with this word. Titles, initials and `e.g.` do not stop one."""
-    word = word.rstrip(CLOSERS)
+    word = word.rstrip(CLOSING_MARKS)
     if not word.endswith("."):
-        return word != "" and word[-1] in SENTENCE_MARKS
-    stem = word[:-1].lstrip(_OPENERS)
+        return word != "" and word[-1] in SENTENCE_ENDS + PHRASE_END
+    stem = word[:-1].lstrip(OPENING_MARKS)
     if len(stem) == 1:
         return stem == "I" or not stem.isupper()
     if stem[-2:-1] == "." and all(len(part) == 1 and part.isalpha() for part in stem.split(".")):

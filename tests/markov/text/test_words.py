@@ -47,7 +47,21 @@ def test_folding_twice_changes_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "word", ["end.", 'what?"', "so…", "(yes!)", "I.", "3.5.", "です。」", "吗？"]
+    "word",
+    [
+        "end.",
+        'what?"',
+        "so…",
+        "(yes!)",
+        "I.",
+        "3.5.",
+        "です。」",
+        "吗？",
+        "է։",
+        "ነው።",
+        "ہے۔",
+        "है।»",
+    ],
 )
 def test_sentence_ends(word):
     assert ends_sentence(word)
