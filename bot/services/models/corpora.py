@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from bot import __file__ as package_file
 from bot import limits
 from bot.errors import LoremError
 from bot.markov.index.model import Model
 from bot.markov.index.packing import pack, unpack
-from bot.settings import Settings
+from bot.settings import MB, Settings
 
 # A wheel has the folder inside the package, a checkout beside it.
 BUNDLED = next(
-    folder / "corpora" for folder in Path(package_file).parents if (folder / "corpora").is_dir()
+    folder / "corpora" for folder in Path(__file__).parents if (folder / "corpora").is_dir()
 )
+LARGEST_BOOK = 16 * MB
 TITLES = {
     "knight": "A comic tale of a knight and his squire",
     "lorem": "Latin-like filler",
@@ -32,7 +32,7 @@ class Corpus(NamedTuple):
     path: Path
     url: str = ""
     sha256: str = ""
-    omitted_lines: str = ""
+    omitted_lines: str = ""  # such as "1-20 35-40": the contents, or a translator's preface
 
 
 def available(settings: Settings) -> dict[str, Corpus]:
@@ -77,9 +77,7 @@ def load(settings: Settings, corpus: Corpus) -> Model:
 
 def download(settings: Settings, corpus: Corpus) -> None:
     if corpus.url and not corpus.path.exists():
-        from bot.services.models.catalog import fetch
-
-        _save(corpus.path, fetch(settings, corpus.name, corpus.url, corpus.sha256))
+        _save(corpus.path, _fetch(settings, corpus))
 
 
 def version(settings: Settings, corpus: Corpus) -> int:
@@ -89,7 +87,7 @@ def version(settings: Settings, corpus: Corpus) -> int:
     except FileNotFoundError:
         raise LoremError(f"The file of the corpus {corpus.name} is gone. Use another.") from None
     facts = (corpus, file.st_size, file.st_mtime_ns, settings.max_word_length)
-    # The catalog is installed anew with each release, whose readers may read differently.
+    # Another release may read the same file differently. The catalog's date tells installs apart.
     return zlib.crc32(ascii((*facts, (BUNDLED / "catalog.tsv").stat().st_mtime_ns)).encode())
 
 
@@ -112,11 +110,34 @@ def index(settings: Settings, corpus: Corpus) -> Model:
     return model
 
 
-def _read(settings: Settings, corpus: Corpus) -> bytes:
-    from bot.services.models.catalog import is_intact
+def _fetch(settings: Settings, corpus: Corpus) -> bytes:
+    from http.client import HTTPException
+    from urllib.parse import urlsplit
+    from urllib.request import urlopen
 
+    mirror = settings.catalog_url.rstrip("/")
+    url = mirror + urlsplit(corpus.url).path if mirror else corpus.url
+    cure = "Try again later, or use another corpus."
+    try:
+        with urlopen(url, timeout=30) as response:
+            data: bytes = response.read(LARGEST_BOOK)
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", None) or type(error).__name__
+        raise LoremError(f"The download of {corpus.name} failed ({cause}). {cure}") from error
+    if not _is_intact(corpus, data):
+        raise LoremError(f"The download of {corpus.name} does not match its checksum. {cure}")
+    return data
+
+
+def _is_intact(corpus: Corpus, data: bytes) -> bool:
+    from hashlib import sha256
+
+    return sha256(data).hexdigest() == corpus.sha256
+
+
+def _read(settings: Settings, corpus: Corpus) -> bytes:
     data = limits.read_file(settings, corpus.path)
-    if corpus.sha256 and not is_intact(data, corpus.sha256):
+    if corpus.sha256 and not _is_intact(corpus, data):
         corpus.path.unlink()
         raise LoremError(f"The saved copy of {corpus.name} was damaged. Try again for a new one.")
     return data
@@ -137,7 +158,7 @@ def _without_lines(data: bytes, ranges: str) -> bytes:
 
 
 def _save(path: Path, data: bytes | bytearray) -> None:
-    """Other processes see the whole file or none."""
+    """Written under another name first, so that other processes never see half a file."""
     partial = path.with_name(f".{os.getpid()}.{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from bot.store.sqlite import file
 from bot.store.sqlite.migrate import FORMAT
 
 LEAST_FREE = 50 * MB
-TRAINING_ROOM = 5  # a file's text, its index and the log, in sizes of the file
+TRAINING_ROOM = 5  # training needs this many times a file's size, for text, index and log
 LARGEST_TRIAL = 5 * MB  # reading a larger corpus could take the running bot's memory
 
 Verdict = Literal["ok", "note", "wrong"]  # with a note, the bot still works

@@ -21,14 +21,14 @@ STEADY_SECONDS = 600  # both the longest wait, and how long a run must last to c
 def alone(settings: Settings, otherwise: str) -> Iterator[None]:
     """Hold the data folder's lock, which the system frees if the process dies."""
     settings.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with locks.exclusive(_bot(settings), 0.5, otherwise):  # a health check takes it for a moment
-        _pulse(settings).unlink(missing_ok=True)  # that of an earlier run
+    with locks.exclusive(_bot(settings), 0.5, otherwise):  # `lorem health` holds it briefly
+        _pulse(settings).unlink(missing_ok=True)  # left by an earlier run
         yield
 
 
 def beat(settings: Settings, trouble: str | None) -> None:
     partial = _pulse(settings).with_suffix(".partial")
-    with suppress(OSError):  # a pulse that can't be written goes stale, which says enough
+    with suppress(OSError):  # then the old pulse goes stale, and the check reports that
         partial.write_text(json.dumps({"at": time.time(), "trouble": trouble}))
         partial.replace(_pulse(settings))
 
@@ -65,7 +65,7 @@ def count_start(settings: Settings) -> int:
         if time.time() - _starts(settings).stat().st_mtime < DAY_SECONDS:
             crashes = _starts(settings).stat().st_size
     with suppress(OSError), _starts(settings).open("ab") as record:
-        record.truncate(crashes + 1)  # the length is the count: that works on a full disk too
+        record.truncate(crashes + 1)  # the file's length is the count, which needs no free disk
     return 0 if crashes < FREE_RESTARTS else min(1 << crashes - FREE_RESTARTS, STEADY_SECONDS)
 
 

@@ -60,7 +60,7 @@ def listed(values: Iterable[object]) -> str:
 
 
 class Sql:
-    """Every statement runs to its end, so no reader is left holding old pages in the log."""
+    """Each statement is read to its end: an open cursor would keep erased pages in the log."""
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection

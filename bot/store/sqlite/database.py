@@ -16,13 +16,13 @@ class Database:
     def __init__(self, writer: Sql, reader: Sql, bulk: Sql, second_bulk: Sql) -> None:
         self.reader = reader
         self.bulk = bulk  # for long reads, so that no command queues behind one
-        self.second_bulk = second_bulk  # a connection decrypts on one core only
+        self.second_bulk = second_bulk  # one connection decrypts on one core, so use two
         self._writer = writer
         self._turn = asyncio.Lock()
 
     @asynccontextmanager
     async def write(self, *, durable: bool = True) -> AsyncIterator[Sql]:
-        """A transaction. One that is not `durable` reaches the disk with the next that is."""
+        """A transaction. Unless `durable`, it is flushed only by the next durable one."""
         async with self._turn:
             try:
                 await self._writer.run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")

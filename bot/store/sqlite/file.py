@@ -34,7 +34,7 @@ def prepare(path: Path, key: str) -> locks.Lock:
         "The database must be encrypted or upgraded, which can't be done while it is in use. "
         "Restart the bot first."
     )
-    # If it is in use, that may be by a process that has just done the same.
+    # The lock may be taken by a process that has just made it ready, so look again afterwards.
     with suppress(locks.InUseError), locks.exclusive(path, 1, in_use):
         _make_ready(path, key)
     if lock := _hold_if_ready(path, key):
@@ -43,7 +43,7 @@ def prepare(path: Path, key: str) -> locks.Lock:
 
 
 def hold(path: Path) -> locks.Lock:
-    """Keep the database in its place, beside any others that use it."""
+    """Stop the file from being replaced or migrated. Other processes can still use it."""
     busy = "The database is being restored, encrypted or upgraded. Try again when that is done."
     return locks.shared(path, BUSY_SECONDS, busy)
 
@@ -75,7 +75,7 @@ def _encrypt(path: Path, key: str) -> None:
 
 def look_into(path: Path, key: str) -> closing[Any]:
     """A connection that leaves a database's files as it found them."""
-    # One that may write folds a leftover log into the file. One that may not leaves a new log.
+    # A writable connection would merge an existing log, and a read-only one would leave a new log.
     return closing(
         connect(path, key, mode="ro" if Path(f"{path.resolve()}-wal").exists() else "rw")
     )

@@ -1,7 +1,7 @@
 """Locks between processes, which the system frees if their holder dies.
 
 Each is an empty SQLite file, since SQLite has shared locks on every system. The database's own
-locks will not do: they go with the file when it is replaced, and fail when it is damaged.
+locks are not enough: they are lost when the file is replaced, and fail when it is damaged.
 """
 
 from contextlib import AbstractContextManager, ExitStack

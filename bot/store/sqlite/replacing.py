@@ -78,7 +78,7 @@ def swap_in(finished: Path, path: Path) -> None:
 
 
 def publish(finished: Path, path: Path) -> None:
-    """Give a finished database a name that no file has, durably."""
+    """Move a finished database to `path`, durably, unless a file is already there."""
     _sync(finished)
     try:
         path.hardlink_to(finished)
