@@ -65,7 +65,7 @@ def list_commands(call, application_id):
 @route("PUT /applications/{application_id}/commands")
 def overwrite_commands(call, application_id):
     app = own_application(call, application_id)
-    check_commands(call.body)
+    check_commands(call.body, app)
     previous, app.commands = app.commands, {}
     for command in call.body:
         key = command.get("type", SLASH), command["name"]
@@ -77,6 +77,7 @@ def overwrite_commands(call, application_id):
             **command,
             "id": previous[key]["id"] if key in previous else str(snowflake()),
             "application_id": application_id,
+            "integration_types": command.get("integration_types") or app.integration_types,
             "default_member_permissions": None if needed is None else str(needed),
         }
     return list(app.commands.values())

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from .channels import CATEGORY, FORUM, TEXT, VOICE
+from .channels import CATEGORY, FORUM, NEWS, TEXT, VOICE
 from .errors import ApiError, found, require
 from .message_rules import write
 from .messages import EPHEMERAL, REPLY, Message
@@ -105,7 +105,7 @@ def typing(call, channel_id):
 
 def archived_threads(call, channel_id, wanted, *needed, by_id=False):
     channel = channel_for(call, channel_id, "read_message_history", *needed)
-    if channel.type not in (TEXT, FORUM):
+    if channel.type not in (TEXT, NEWS, FORUM):
         raise ApiError(400, 50024, "Cannot execute action on this channel type")
     key = (lambda thread: thread.id) if by_id else (lambda thread: thread.archived_at)
     threads = sorted((t for t in channel.threads if t.archived and wanted(t)), key=key)[::-1]

@@ -9,15 +9,16 @@ from .gateway import DIRECT_MESSAGES, GUILD_MESSAGES
 from .messages import THREAD_NOTICE, THREAD_STARTER, Message
 from .snowflakes import old_snowflake, snowflake, timestamp
 
-TEXT, DM, VOICE, CATEGORY, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 2, 4, 11, 12, 15
-OBFUSCATED = 1 << 17
+TEXT, DM, VOICE, GROUP_DM, CATEGORY, NEWS = range(6)
+PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 11, 12, 15
+OBFUSCATED, SPOILER = 1 << 17, 1 << 21
 
 
 class Conversation:
     """Whatever holds messages."""
 
     server = parent = None
-    archived = nsfw = False
+    archived = nsfw = spoiler = False
     sending = "send_messages"
 
     def __init__(self, discord, id, type, name):
@@ -115,7 +116,7 @@ class Conversation:
         payload = {
             "id": str(self.id),
             "type": self.type,
-            "flags": 0,
+            "flags": SPOILER if self.spoiler else 0,
             "last_message_id": self._last_id and str(self._last_id),
         }
         if self.server:
@@ -142,10 +143,27 @@ class DirectMessages(Conversation):
         return super().payload() | {"recipients": [self.user.payload]}
 
 
+class PrivateChat(Conversation):
+    """People among themselves, where only a member's own install of the app reaches."""
+
+    def __init__(self, discord, users):
+        super().__init__(discord, old_snowflake(), DM if len(users) == 2 else GROUP_DM, "chat")
+        self.users = users
+
+    def permissions(self, user):
+        return permissions.ORDINARY if user in self.users else 0
+
+    def payload(self):
+        group = {"name": self.name, "icon": None, "owner_id": str(self.users[0].id)}
+        people = {"recipients": [user.payload for user in self.users[1:]]}
+        return super().payload() | people | (group if self.type == GROUP_DM else {})
+
+
 class Channel(Conversation):
-    def __init__(self, server, name, type, category, nsfw, overwrites):
+    def __init__(self, server, name, type, category, nsfw, spoiler, overwrites):
         super().__init__(server.discord, old_snowflake(), type, name)
         self.server, self.parent, self.nsfw, self.overwrites = server, category, nsfw, overwrites
+        self.spoiler = spoiler
         self.position = len(server.channels)
         self.threads = []
 
@@ -159,10 +177,11 @@ class Channel(Conversation):
             if allowed:
                 self.overwrites[target] = permissions.split(**allowed)
 
-    def update(self, *, name=None, nsfw=None):
+    def update(self, *, name=None, nsfw=None, spoiler=None):
         with self.server.changing_access(self):
             self.name = name or self.name
             self.nsfw = self.nsfw if nsfw is None else nsfw
+            self.spoiler = self.spoiler if spoiler is None else spoiler
 
     def delete(self):
         """Its threads go with it, with no event of their own."""

@@ -3,22 +3,34 @@
 import re
 
 from . import permissions
-from .errors import Refused, require, require_length
+from .errors import ApiError, Refused, require, require_length
 from .files import File
 
-SLASH, USER_MENU, MESSAGE_MENU = 1, 2, 3
+SLASH, USER_MENU, MESSAGE_MENU, ENTRY_POINT = 1, 2, 3, 4
 SUBCOMMAND, GROUP, STRING, INTEGER, BOOLEAN, USER, CHANNEL, ROLE = range(1, 9)
 NUMBER, ATTACHMENT = 10, 11
 PLAIN_TYPES = {STRING: (str,), INTEGER: (int,), BOOLEAN: (bool,), NUMBER: (int, float)}
-IN_SERVER, IN_DM = 0, 1
+IN_SERVER, IN_DM, IN_PRIVATE_CHAT = 0, 1, 2
+BY_SERVER, BY_USER = 0, 1  # who installed the app
 
 
-def check_commands(commands):
-    for kind, most in ((SLASH, 100), (USER_MENU, 15), (MESSAGE_MENU, 15)):
+def check_commands(commands, app):
+    had_entry_point = any(kind == ENTRY_POINT for kind, _ in app.commands)
+    if had_entry_point and not any(command.get("type") == ENTRY_POINT for command in commands):
+        problem = "You cannot remove this app's Entry Point command in a bulk update operation."
+        raise ApiError(400, 50240, problem, violation=False)
+    for kind, most in ((SLASH, 100), (USER_MENU, 15), (MESSAGE_MENU, 15), (ENTRY_POINT, 1)):
         names = [command["name"] for command in commands if command.get("type", SLASH) == kind]
         require_length(names, "the list of commands", most)
         require(len(names) == len(set(names)), "a command name is used twice")
     for command in commands:
+        installs = command.get("integration_types") or app.integration_types
+        require(set(installs) <= set(app.integration_types), "user installs are off in the portal")
+        private = IN_PRIVATE_CHAT in (command.get("contexts") or ())
+        if command.get("type") == ENTRY_POINT:
+            require(command.get("handler") in (1, 2), "an Entry Point needs its handler")
+            continue
+        require(BY_USER in installs or not private, "private chats need a user install")
         if command.get("type", SLASH) == SLASH:
             size = check_node(command, (SUBCOMMAND, GROUP))
             require(size <= 8000, f"/{command['name']} holds {size} characters, over 8000")
@@ -60,12 +72,27 @@ def insist(condition, problem):
         raise Refused(problem)
 
 
+def context_of(channel):
+    return IN_SERVER if channel.server else IN_DM if channel.visible else IN_PRIVATE_CHAT
+
+
+def installs(user, channel):
+    """The installs of the app that reach this user here, each with its owner's id."""
+    server, found = channel.server, {}
+    if server.has_commands if server else channel.visible:
+        found[BY_SERVER] = server.id if server else 0
+    if user.has_app:
+        found[BY_USER] = user.id
+    return found
+
+
 def find(user, channel, name, kind):
     """The synced command, if this user is offered it here."""
     command = channel.discord.app.commands.get((kind, name))
     insist(command, f"the bot has synced no command {name!r}")
     contexts = command.get("contexts") or [IN_SERVER, IN_DM][: 1 + command["dm_permission"]]
-    insist((IN_SERVER if channel.server else IN_DM) in contexts, f"{name} is not offered here")
+    installed = installs(user, channel).keys() & command["integration_types"]
+    insist(installed and context_of(channel) in contexts, f"{name} is not offered here")
     insist(channel.nsfw or not command.get("nsfw"), f"{name} is age-restricted")
     insist(not channel.archived, "commands cannot be used in an archived thread")
     insist(not channel.server or may_use(user, channel, command), f"{user} may not use {name}")

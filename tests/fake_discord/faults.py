@@ -22,10 +22,10 @@ class Fault:
 class Failure(Fault):
     """An error in place of the real reply; the request has no effect."""
 
-    def __init__(self, pattern, times, skip, status, retry_after):
+    def __init__(self, pattern, times, skip, status, retry_after, code, message):
         super().__init__(pattern, times, skip)
         self.status = status
-        self.body = {"message": "Injected failure", "code": 0}
+        self.body = {"message": message, "code": code}
         if status == 429:
             self.body |= {"retry_after": retry_after, "global": False}
 

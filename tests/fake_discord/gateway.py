@@ -74,6 +74,8 @@ class Gateway:
         self.resumes = 0
         self.handshakes = self.failing_handshakes = 0
         self.muted = False
+        self.presence = None  # as the bot last sent it
+        self._closed_until = 0
         self._connections = set()
 
     def session_for(self, server):
@@ -97,6 +99,18 @@ class Gateway:
         if not resumable:
             self.sessions.clear()
 
+    def go_down(self, seconds):
+        """Cut every connection and refuse new ones for a while. Sessions stay resumable."""
+        self._closed_until = time.monotonic() + seconds
+        self.drop()
+
+    @property
+    def status_text(self):
+        """What members read under the bot's name."""
+        presence = self.presence or {}
+        activity = presence.get("game") or next(iter(presence.get("activities") or ()), None)
+        return activity and (activity.get("state") or activity["name"])
+
     async def delivered(self):
         """Wait until the bot is connected and has read every event; it may still be at work."""
         await self.discord.until(lambda: self.connected)
@@ -107,6 +121,8 @@ class Gateway:
     async def serve(self, request):
         self.handshakes += 1
         self.discord.changes.notify()
+        if time.monotonic() < self._closed_until:
+            return web.Response(status=503)
         if self.failing_handshakes:
             self.failing_handshakes -= 1
             return web.Response(status=503)
@@ -146,7 +162,9 @@ class Gateway:
             if connection.session:
                 connection.session.confirm(data)
             connection.send(HEARTBEAT_ACK)
-        elif op != PRESENCE:
+        elif op == PRESENCE:
+            self.presence = data
+        else:
             self.discord.violations.append(f"gateway: unknown opcode {op}")
             return 4001
         return None
@@ -165,6 +183,7 @@ class Gateway:
         if count != self.shard_count:
             self.shard_count = count
             self.sessions.clear()
+        self.presence = data.get("presence")
         session = self.sessions[shard] = Session(data["intents"])
         session.attach(connection)
         servers = [s for s in discord.joined_servers if self.session_for(s) is session]

@@ -27,6 +27,12 @@ def blank_message(reply):
     return message
 
 
+def show(reply, message):
+    if reply.as_a_guest and not reply.channel.allows(reply.user, "use_external_apps"):
+        message.flags |= EPHEMERAL
+    return reply.channel.add(message)
+
+
 @route("POST /interactions/{interaction_id}/{interaction_token}/callback")
 def callback(call, interaction_id, token):
     reply = call.discord.interactions.get(token)
@@ -41,13 +47,13 @@ def callback(call, interaction_id, token):
         check_choices(data["choices"], reply.focused["type"])
         reply.offered = data["choices"]
     elif kind == MESSAGE:
-        reply.original = reply.channel.add(write(blank_message(reply), call, data))
+        reply.original = show(reply, write(blank_message(reply), call, data))
     elif kind == DEFER:
         flags = data.get("flags") or 0
         require(not flags & ~EPHEMERAL, "a defer takes no flag but ephemeral")
         placeholder = blank_message(reply)
         placeholder.flags = flags | LOADING
-        reply.original = reply.channel.add(placeholder)
+        reply.original = show(reply, placeholder)
     elif kind == UPDATE:
         reply.original = write(existing(reply.clicked), call, data, editing=True)
     else:
@@ -103,7 +109,9 @@ def follow_up(call, application_id, token):
             call.violation("a private follow-up became public, as it replaced a public defer")
         write(message, call, call.body, editing=True)
     else:
-        message = reply.channel.add(write(blank_message(reply), call, call.body))
+        if reply.as_a_guest and len(reply.follow_ups) >= 5:
+            raise ApiError(400, 40094, "This interaction has hit the maximum of follow-ups")
+        message = show(reply, write(blank_message(reply), call, call.body))
         reply.follow_ups.append(message)
     reply.record_progress(call.at)
     return message.payload(True)

@@ -3,11 +3,21 @@
 import re
 from dataclasses import replace
 
+from .commands import GROUP, SUBCOMMAND
 from .errors import ApiError, require, require_length
-from .messages import LOADING, SUPPRESS_EMBEDS, embed_texts
+from .messages import (
+    ACTION_ROW,
+    BUTTON,
+    CHANNEL_SELECT,
+    COMMAND_LINK,
+    LOADING,
+    STRING_SELECT,
+    SUPPRESS_EMBEDS,
+    embed_texts,
+)
 from .snowflakes import snowflake, timestamp
 
-ACTION_ROW, BUTTON, LINK_STYLE = 1, 2, 5
+LINK_STYLE = 5
 LINK = re.compile(r"https?://[^\s<]|discord(?:\.gg|(?:app)?\.com/invite)/\w", re.IGNORECASE)
 # An escape, code, or a link in angle brackets: Discord previews none of them.
 INERT = re.compile(r"\\[\\`<]|(`+).+?\1|<https?://[^\s>]+>", re.DOTALL | re.IGNORECASE)
@@ -73,13 +83,44 @@ def check_components(rows):
     for row in rows:
         require(row["type"] == ACTION_ROW, "only action rows are modelled here")
         require_length(row["components"], "a row of buttons", 5, 1)
-        for button in row["components"]:
-            require(button["type"] == BUTTON, "only buttons are modelled here")
-            require_length(button.get("label"), "button label", 80, 0 if button.get("emoji") else 1)
-            if button["style"] != LINK_STYLE:
-                require_length(button.get("custom_id"), "custom_id", 100, 1)
-                ids.append(button["custom_id"])
+        for item in row["components"]:
+            if item["type"] == BUTTON:
+                require_length(item.get("label"), "button label", 80, 0 if item.get("emoji") else 1)
+            else:
+                require(len(row["components"]) == 1, "a select menu needs a row of its own")
+                check_select(item)
+            if item.get("style") != LINK_STYLE:
+                require_length(item.get("custom_id"), "custom_id", 100, 1)
+                ids.append(item["custom_id"])
     require(len(ids) == len(set(ids)), "a custom_id is used twice")
+
+
+def check_select(menu):
+    require(menu["type"] in (STRING_SELECT, CHANNEL_SELECT), "that component is not modelled here")
+    require_length(menu.get("placeholder"), "placeholder", 150)
+    least, most = menu.get("min_values", 1), menu.get("max_values", 1)
+    require(0 <= least <= most and 1 <= most <= 25, f"a menu takes {least} to {most} values")
+    chosen = menu.get("default_values") or []
+    if menu["type"] == STRING_SELECT:
+        options = menu["options"]
+        require_length(options, "the menu's options", 25, most)
+        require(len({each["value"] for each in options}) == len(options), "a value is used twice")
+        for option in options:
+            require_length(option["label"], "option label", 100, 1)
+            require_length(option["value"], "option value", 100, 1)
+            require_length(option.get("description"), "option description", 100)
+        chosen = [option for option in options if option.get("default")]
+    require_length(chosen, "the menu's default values", most)
+
+
+def dead_links(message):
+    commands = message.channel.discord.app.commands.values()
+    for path, command_id in COMMAND_LINK.findall(INERT.sub(" ", message.content)):
+        node = {"options": [command for command in commands if command["id"] == command_id]}
+        for word in path.split():
+            node = next((o for o in node.get("options") or () if o["name"] == word), {})
+        if not node or any(o["type"] in (SUBCOMMAND, GROUP) for o in node.get("options") or ()):
+            yield f"links to /{path}, which cannot be run"
 
 
 def disturbances(message, body):
@@ -90,6 +131,7 @@ def disturbances(message, body):
             yield "could ping, as allowed_mentions is missing"
     elif any(allowed.get(kind) for kind in ("parse", "users", "roles", "replied_user")):
         yield f"could ping, as allowed_mentions is {allowed}"
+    yield from dead_links(message)
     if message.flags & SUPPRESS_EMBEDS:
         if message.embeds:
             yield "its own embeds are hidden by the suppress flag"

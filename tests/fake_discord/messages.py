@@ -6,7 +6,9 @@ from typing import Any
 
 from .snowflakes import snowflake, timestamp
 
-SUPPRESS_EMBEDS, EPHEMERAL, LOADING, HAS_SNAPSHOT = 4, 64, 128, 1 << 14
+SUPPRESS_EMBEDS, EPHEMERAL, LOADING, SILENT, HAS_SNAPSHOT = 4, 64, 128, 1 << 12, 1 << 14
+ACTION_ROW, BUTTON, STRING_SELECT, CHANNEL_SELECT = 1, 2, 3, 8
+COMMAND_LINK = re.compile(r"(?<!\\)</([-\w ]+):(\d+)>")
 PIN_NOTICE, THREAD_NOTICE, REPLY, THREAD_STARTER = 6, 18, 19, 21
 
 
@@ -48,6 +50,10 @@ class Message:
         return bool(self.flags & EPHEMERAL)
 
     @property
+    def silent(self):
+        return bool(self.flags & SILENT)
+
+    @property
     def loading(self):
         return bool(self.flags & LOADING)
 
@@ -58,13 +64,29 @@ class Message:
         return "\n".join(filter(None, [self.content, *pieces]))
 
     @property
+    def shown(self):
+        """The text as a member reads it, with links to commands and channels by their names."""
+        channels = self.channel.discord.channels
+        text = COMMAND_LINK.sub(r"/\1", self.text)
+        return re.sub(r"<#(\d+)>", lambda link: str(channels.get(int(link[1]), "#unknown")), text)
+
+    @property
     def files(self):
         return {file.name: file.data for file in self.attachments}
 
     @property
     def buttons(self):
         """The buttons by their labels."""
-        return {item.get("label"): item for row in self.components for item in row["components"]}
+        return {item.get("label"): item for item in self._items if item["type"] == BUTTON}
+
+    @property
+    def selects(self):
+        """The select menus by their placeholders."""
+        return {item.get("placeholder"): item for item in self._items if item["type"] != BUTTON}
+
+    @property
+    def _items(self):
+        return [item for row in self.components for item in row["components"]]
 
     @property
     def mentions(self):
@@ -105,7 +127,10 @@ class Message:
     def payload(self, with_content, *, nested=False):
         """Without the message content intent, only what is meant for the bot has its text."""
         discord, mentions = self.channel.discord, self.mentions
-        shown = with_content or not self.channel.server or discord.me in (self.author, *mentions)
+        for_the_bot = discord.me in (self.author, *mentions)
+        if self.pings_reply and self.reply_to.interaction:  # such a ping alone does not count
+            for_the_bot = discord.me.mention in self.content
+        shown = with_content or not self.channel.server or for_the_bot
         payload = {
             "id": str(self.id),
             "channel_id": str(self.channel.id),

@@ -17,6 +17,7 @@ BITS = {
     "use_application_commands": 1 << 31,
     "manage_threads": 1 << 34,
     "send_messages_in_threads": 1 << 38,
+    "use_external_apps": 1 << 50,
 }
 
 
@@ -43,7 +44,9 @@ ORDINARY = bits(
     "connect",
     "use_application_commands",
     "send_messages_in_threads",
+    "use_external_apps",
 )
+AS_A_GUEST = bits("embed_links", "attach_files", "mention_everyone", "use_external_emojis")
 
 
 def compute(server, user, overwrites, sending):

@@ -5,7 +5,8 @@ import secrets
 import time
 from datetime import timedelta
 
-from .commands import IN_DM, IN_SERVER, insist
+from . import permissions
+from .commands import BY_SERVER, context_of, insist, installs
 from .snowflakes import snowflake
 from .waiting import PATIENCE, Changes
 
@@ -27,6 +28,9 @@ class Reply:
 
         self.user, self.channel, self.type, self.data = user, channel, type, data
         self.clicked, self.focused = clicked, focused
+        # A button works through the install that posted it, whoever presses it.
+        posted_by = clicked and clicked.interaction
+        self.installs = (posted_by.installs if posted_by else {}) | installs(user, channel)
         self.interaction_id = snowflake(timedelta(seconds=discord.token_age))
         self.token = secrets.token_hex(16)
         self.original = None  # what the bot calls @original
@@ -67,6 +71,11 @@ class Reply:
     @property
     def choices(self):
         return [choice["value"] for choice in self.offered]
+
+    @property
+    def as_a_guest(self):
+        """Whether only a member's own install brought the app here."""
+        return BY_SERVER not in self.installs
 
     @property
     def expired(self):
@@ -115,24 +124,24 @@ class Reply:
 
     @property
     def metadata(self):
-        server = self.channel.server
         return {
             "id": str(self.interaction_id),
             "type": self.type,
             "user": self.user.payload,
-            "authorizing_integration_owners": {"0": str(server.id if server else 0)},
+            "authorizing_integration_owners": {str(k): str(v) for k, v in self.installs.items()},
         }
 
     def _payload(self):
         discord, channel, server = self.discord, self.channel, self.channel.server
+        granted = permissions.AS_A_GUEST if self.as_a_guest else channel.permissions(discord.me)
         payload = self.metadata | {
             "application_id": str(discord.app.id),
             "token": self.token,
             "version": 1,
             "data": self.data,
-            "context": IN_SERVER if server else IN_DM,
+            "context": context_of(channel),
             "channel": channel.partial_payload(self.user),
-            "app_permissions": str(channel.permissions(discord.me)),
+            "app_permissions": str(granted),
             "attachment_size_limit": discord.upload_limit,
             "locale": "en-US",
             "entitlements": [],
@@ -144,6 +153,8 @@ class Reply:
             payload["member"] = server.member_payload(self.user) | held
             payload["guild"] = {"id": str(server.id), "locale": "en-US", "features": []}
             payload["guild_locale"] = "en-US"
+        if discord.channel_id_alone:
+            del payload["channel"]
         if self.clicked:
             payload["message"] = self.clicked.payload(True)
         return payload

@@ -1,5 +1,6 @@
 """What every HTTP request goes through: faults, the token, the schema and the record."""
 
+import asyncio
 import json
 import time
 import traceback
@@ -97,6 +98,9 @@ def observed(discord, serve):
         call = Call(discord, line, dict(request.query))
         discord.calls.append(call)
         try:
+            if discord.latency:
+                await asyncio.sleep(discord.latency / 2)
+                call.at = time.perf_counter()
             if failure := next((f for f in discord.failures if f.catches(line)), None):
                 await request.read()
                 response = respond(failure.body, failure.status)
@@ -116,6 +120,8 @@ def observed(discord, serve):
         discord.changes.notify()
         if hold:
             await hold.released.wait()
+        if discord.latency:
+            await asyncio.sleep(discord.latency / 2)
         return response
 
     return handle

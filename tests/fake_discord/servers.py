@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from . import permissions
 from .channels import CATEGORY, FORUM, TEXT, VOICE, Channel
 from .gateway import GUILD_MEMBERS, GUILDS
-from .snowflakes import old_snowflake, timestamp
+from .snowflakes import old_snowflake, snowflake, timestamp
 
 
 class Role:
@@ -14,6 +14,7 @@ class Role:
     def __init__(self, server, id, name, permissions, bot=None):
         self.server, self.id, self.name = server, id, name
         self.permissions, self.bot = permissions, bot
+        self.mention = f"<@&{id}>"
 
     def update(self, **allowed):
         granted, revoked = permissions.split(**allowed)
@@ -43,7 +44,7 @@ class Role:
 
 
 class Server:
-    def __init__(self, discord, id, name):
+    def __init__(self, discord, id, name, has_commands):
         self.discord, self.id, self.name = discord, id, name
         self.owner = discord.user("owner")
         self.everyone = Role(self, id, "@everyone", permissions.ORDINARY)
@@ -52,7 +53,8 @@ class Server:
         self.channels = []
         self.command_overrides = {}
         self.available = True
-        self.bot_role = None
+        self.has_commands = has_commands
+        self.bot_role = self.bot_joined_at = self.system_channel = None
 
     @property
     def has_bot(self):
@@ -81,13 +83,13 @@ class Server:
                 synced = {"channel_ids": [str(channel.id)], "threads": threads, "members": []}
                 self.dispatch("THREAD_LIST_SYNC", synced)
 
-    def channel(self, name, *, category=None, nsfw=False, only=None, type=TEXT):
+    def channel(self, name, *, category=None, nsfw=False, spoiler=False, only=None, type=TEXT):
         """`only` makes it private to those roles and members; else it copies its category."""
         overwrites = dict(category.overwrites) if category else {}
         if only is not None:
             overwrites = dict.fromkeys(only, permissions.split(view_channel=True))
             overwrites[self.everyone] = permissions.split(view_channel=False)
-        channel = Channel(self, name, type, category, nsfw, overwrites)
+        channel = Channel(self, name, type, category, nsfw, spoiler, overwrites)
         self.channels.append(channel)
         self.dispatch("CHANNEL_CREATE", channel.gateway_payload())
         return channel
@@ -131,6 +133,7 @@ class Server:
 
     def add_bot(self):
         me = self.discord.me
+        self.has_commands, self.bot_joined_at = True, timestamp(snowflake())
         self.bot_role = Role(self, old_snowflake(), me.name, 0, bot=me)
         self.roles.append(self.bot_role)
         self.members[me] = {self.bot_role}
@@ -151,7 +154,7 @@ class Server:
     def member_payload(self, user, *, with_user=True):
         return {
             "roles": [str(role.id) for role in self.members[user]],
-            "joined_at": timestamp(user.id),
+            "joined_at": self.bot_joined_at if user is self.discord.me else timestamp(user.id),
             "flags": 0,
             "deaf": False,
             "mute": False,
@@ -164,12 +167,14 @@ class Server:
             "owner_id": str(self.owner.id),
             "roles": [role.payload() for role in self.roles],
             "features": [],
+            "system_channel_id": self.system_channel and str(self.system_channel.id),
             "preferred_locale": "en-US",
         }
 
     def gateway_payload(self):
         """Without the presence intent, the only member listed is the bot."""
         return self.payload() | {
+            "joined_at": self.bot_joined_at,
             "member_count": len(self.members),
             "members": [self.member_payload(self.discord.me)],
             "channels": [channel.gateway_payload() for channel in self.channels],

@@ -7,7 +7,7 @@ from . import commands
 from .channels import CATEGORY, FORUM, DirectMessages
 from .commands import insist
 from .files import File
-from .messages import HAS_SNAPSHOT, REPLY, Message
+from .messages import BUTTON, HAS_SNAPSHOT, REPLY, STRING_SELECT, Message
 from .replies import AUTOCOMPLETE, COMMAND, COMPONENT, Reply
 from .snowflakes import old_snowflake, snowflake
 
@@ -21,6 +21,7 @@ class User:
 
     def __init__(self, discord, name, bot):
         self.discord, self.id, self.name = discord, old_snowflake(), name
+        self.has_app = False
         self.mention = f"<@{self.id}>"
         self.payload = {
             "id": str(self.id),
@@ -38,6 +39,11 @@ class User:
     def dm(self):
         """This user's direct messages with the bot."""
         return DirectMessages(self)
+
+    def install_app(self):
+        """Add the app to this user's own account."""
+        insist(self.discord.app.user_install, "user installs are off in the portal")
+        self.has_app = True
 
     def say(self, channel, text, *, reply_to=None, ping=True, ago=timedelta(), files=(), type=0):
         """Post a message. Another `type` makes it a system message."""
@@ -79,17 +85,47 @@ class User:
 
     def begin_click(self, message, label):
         message = message_of(message)
-        mine = not message.ephemeral or message.interaction.user is self
-        insist(mine and not message.deleted, f"{self} cannot see that message")
         button = message.buttons.get(label)
         insist(button, f"no button {label!r} among {list(message.buttons)}")
         insist("custom_id" in button and not button.get("disabled"), f"{label!r} does nothing")
-        data = {"component_type": button["type"], "custom_id": button["custom_id"]}
-        return Reply(self, message.channel, COMPONENT, data, clicked=message)
+        return self._use(message, BUTTON, button["custom_id"])
 
     async def click(self, message, label):
+        await self._take_a_moment()
+        return await self.begin_click(message, label).answered()
+
+    async def press(self, message, custom_id):
+        """Press a button that the message need not have, such as one of an older version."""
+        return await self._use(message_of(message), BUTTON, custom_id).answered()
+
+    async def select(self, message, placeholder, *picked):
+        """Leave a menu with exactly these picked: channels, or the labels of its options."""
+        await self._take_a_moment()
+        message = message_of(message)
+        menu = message.selects.get(placeholder)
+        insist(menu, f"no menu {placeholder!r} among {list(message.selects)}")
+        insist(not menu.get("disabled"), f"{placeholder!r} does nothing")
+        fits = menu.get("min_values", 1) <= len(picked) <= menu.get("max_values", 1)
+        insist(fits, f"{placeholder!r} does not take {len(picked)} values")
+        resolved = {}
+        if menu["type"] == STRING_SELECT:
+            offered = {option["label"]: option["value"] for option in menu["options"]}
+            insist(offered.keys() >= set(picked), f"{picked} is not among {list(offered)}")
+            values = [offered[label] for label in picked]
+        else:
+            option = menu | {"type": commands.CHANNEL}
+            values = [commands.resolve(option, c, self, message.channel, resolved) for c in picked]
+        data = {"values": values} | ({"resolved": resolved} if resolved else {})
+        return await self._use(message, menu["type"], menu["custom_id"], **data).answered()
+
+    def _use(self, message, type, custom_id, **data):
+        mine = not message.ephemeral or message.interaction.user is self
+        insist(mine and not message.deleted, f"{self} cannot see that message")
+        data |= {"component_type": type, "custom_id": custom_id}
+        return Reply(self, message.channel, COMPONENT, data, clicked=message)
+
+    async def _take_a_moment(self):
         # discord.py listens to a button only once it has read the reply to the request that posted
         # it. No person is quicker than that, but a test is: give the bot's loop a few turns.
         for _ in range(3):
             await self.discord.gateway.delivered()
-        return await self.begin_click(message, label).answered()

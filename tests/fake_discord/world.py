@@ -7,11 +7,13 @@ from fnmatch import fnmatchcase
 from aiohttp import web
 
 from . import account_routes, channel_routes, interaction_routes, rest
+from .channels import PrivateChat
+from .commands import BY_SERVER, BY_USER, ENTRY_POINT
 from .faults import Failure, Hold
 from .files import Downloads, File
 from .gateway import Gateway
 from .servers import Server
-from .snowflakes import LONG_AGO_MS, snowflake_at
+from .snowflakes import LONG_AGO_MS, snowflake, snowflake_at
 from .users import User
 from .waiting import PATIENCE, Changes
 
@@ -26,6 +28,26 @@ class Application:
         self.token = f"loopback.{secrets.token_hex(16)}"
         self.flags = MESSAGE_CONTENT_TOGGLED
         self.commands = {}
+        self.user_install = False  # the portal's setting
+        self.privacy_policy_url = None
+
+    @property
+    def integration_types(self):
+        return [BY_SERVER, BY_USER] if self.user_install else [BY_SERVER]
+
+    def enable_activities(self):
+        """The portal then makes an Entry Point command, which no bulk overwrite may drop."""
+        self.commands[ENTRY_POINT, "launch"] = {
+            "id": str(snowflake()),
+            "application_id": str(self.id),
+            "type": ENTRY_POINT,
+            "name": "launch",
+            "description": "Launch an activity",
+            "handler": 2,
+            "default_member_permissions": None,
+            "integration_types": self.integration_types,
+            "contexts": [0, 1, 2],
+        }
 
     @property
     def message_content(self):
@@ -46,7 +68,8 @@ class Application:
             "owner": self.owner.payload,
             "verify_key": "",
             "flags": self.flags,
-        }
+            "integration_types_config": {str(kind): {} for kind in self.integration_types},
+        } | ({"privacy_policy_url": self.privacy_policy_url} if self.privacy_policy_url else {})
 
 
 class FakeDiscord:
@@ -55,6 +78,8 @@ class FakeDiscord:
     def __init__(self, *, openapi=None, shards=1):
         self.openapi, self.shards = openapi, shards
         self.deadline = 3
+        self.latency = 0  # seconds added to each REST call, half on the way in and half out
+        self.channel_id_alone = False  # interactions come without their `channel`
         self.token_age = 0  # seconds that each new interaction's token has already lived
         self.upload_limit = 10 * 2**20
         self.users, self.servers, self.channels, self.interactions = {}, {}, {}, {}
@@ -102,13 +127,16 @@ class FakeDiscord:
         self.users[user.id] = user
         return user
 
-    def server(self, name="server", *, bot=True):
+    def server(self, name="server", *, bot=True, commands=True):
         """With `bot=False`, only the commands are installed. Servers take shards in turn."""
-        server = Server(self, snowflake_at(LONG_AGO_MS + len(self.servers)), name)
+        server = Server(self, snowflake_at(LONG_AGO_MS + len(self.servers)), name, commands)
         self.servers[server.id] = server
-        if bot:
+        if bot and commands:
             server.add_bot()
         return server
+
+    def private_chat(self, *users):
+        return PrivateChat(self, users)
 
     def switch_application(self):
         """Become another application, which is in no server. Assign the result to `app` to undo."""
@@ -129,8 +157,10 @@ class FakeDiscord:
         file = self.downloads.static[pattern] = File(pattern, data, **faults)
         return file
 
-    def fail(self, pattern, status, *, times=1, skip=0, retry_after=0.05):
-        self.failures.append(Failure(pattern, times, skip, status, retry_after))
+    def fail(
+        self, pattern, status, *, times=1, skip=0, retry_after=0.05, code=0, message="Injected"
+    ):
+        self.failures.append(Failure(pattern, times, skip, status, retry_after, code, message))
         return self.failures[-1]
 
     def hold(self, pattern, *, skip=0):

@@ -1,4 +1,13 @@
-from tests.fake_discord.gateway import GUILD_MESSAGES, GUILDS, IDENTIFY, INVALID_SESSION, RESUME
+import time
+
+from tests.fake_discord.gateway import (
+    DIRECT_MESSAGES,
+    GUILD_MESSAGES,
+    GUILDS,
+    IDENTIFY,
+    INVALID_SESSION,
+    RESUME,
+)
 
 
 async def test_a_bad_token(puppet, discord):
@@ -82,3 +91,38 @@ async def test_a_failed_handshake(puppet, discord):
     discord.gateway.failing_handshakes = 1
     assert (await puppet.http.get(f"{discord.url}/gateway")).status == 503
     assert (await puppet.connect())["t"] == "READY"
+
+
+async def test_going_down_keeps_the_session(puppet, discord, alice, channel):
+    session = (await puppet.connect(IDENTIFY))["d"]["session_id"]
+    discord.gateway.go_down(60)
+    alice.say(channel, "missed")
+    assert (await puppet.http.get(f"{discord.url}/gateway")).status == 503
+    discord.gateway.go_down(0)
+    assert (await puppet.connect(RESUME, session_id=session, seq=2))["d"]["content"] == "missed"
+
+
+async def test_direct_messages_need_their_intent(puppet, alice):
+    await puppet.connect(intents=DIRECT_MESSAGES)
+    alice.say(alice.dm, "hello")
+    ((_, data),) = await puppet.events()
+    assert data["content"] == "hello" and "guild_id" not in data
+
+
+async def test_which_replies_are_readable_without_the_intent(puppet, alice, channel):
+    await puppet.post(channel, content="a post")
+    answer = alice.begin(channel, "say")
+    await puppet.respond(answer, content="an answer")
+    await puppet.connect(intents=GUILD_MESSAGES)
+    alice.say(channel, "pings", reply_to=channel.posts[0])
+    alice.say(channel, "quiet", reply_to=channel.posts[0], ping=False)
+    alice.say(channel, "pings an answer", reply_to=answer)
+    seen = [(data["content"], len(data["mentions"])) for _, data in await puppet.events()]
+    assert seen == [("pings", 1), ("", 0), ("", 1)]
+
+
+async def test_latency_is_added_to_each_call(puppet, discord):
+    discord.latency = 0.05
+    began = time.perf_counter()
+    await puppet.request("GET /users/@me")
+    assert time.perf_counter() - began >= 0.049

@@ -117,3 +117,25 @@ async def test_bodies_meet_the_schema(puppet, discord, channel, blamed, data):
     assert "id" in await puppet.post(channel, files=[b"x"], attachments=[{"id": 0}])
     assert await puppet.post(channel, content="x", tts="loudly") == 50035
     blamed("$.tts")
+
+
+def menu(count=2, **more):
+    options = [{"label": "x", "value": str(number)} for number in range(count)]
+    return {"type": 3, "custom_id": "menu", "options": options, **more}
+
+
+BAD_MENUS = {
+    "row of its own": [menu(), menu(custom_id="other")],
+    "length 26": [menu(26)],
+    "not 3 to 25": [menu(max_values=3)],
+    "1 to 26 values": [menu(type=8, max_values=26)],
+    "used twice": [menu(options=[{"label": "x", "value": "1"}] * 2)],
+    "default values": [menu(type=8, default_values=[{"type": "channel", "id": "1"}] * 2)],
+}
+
+
+@pytest.mark.parametrize("problem", BAD_MENUS)
+async def test_select_menus(puppet, channel, blamed, problem):
+    rows = [{"type": 1, "components": BAD_MENUS[problem]}]
+    assert await puppet.post(channel, components=rows) == 50035
+    blamed(problem)

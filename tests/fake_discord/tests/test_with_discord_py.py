@@ -11,6 +11,7 @@ import yarl
 from discord import app_commands
 
 from tests.conftest import DATA
+from tests.fake_discord import Refused
 
 
 @pytest.fixture
@@ -136,3 +137,81 @@ async def test_the_life_of_a_thread(client, discord, alice, channel):
     alice.say(public, "awake")
     private.delete()
     assert await cached() == ["public"]
+
+
+async def test_select_menus(client, server, alice, channel):
+    class Panel(library.ui.View):
+        @library.ui.select(
+            placeholder="Size", options=[library.SelectOption(label="Large", value="l")]
+        )
+        async def size(self, interaction, menu):
+            await interaction.response.edit_message(content=menu.values[0])
+
+        @library.ui.select(cls=library.ui.ChannelSelect, placeholder="Where", max_values=2)
+        async def where(self, interaction, menu):
+            await interaction.response.edit_message(content=menu.values[1].name)
+
+    await client.get_channel(channel.id).send("panel", view=Panel(), silent=True)
+    (panel,) = channel.posts
+    assert panel.silent and not panel.buttons
+    assert (await alice.select(panel, "Size", "Large")).content == "l"
+    assert (await alice.select(panel, "Where", channel, server.forum("f"))).content == "f"
+    for wrong in ("Size", "Small"), ("Where",), ("Where", server.channel("x", only=[])):
+        with pytest.raises(Refused):
+            await alice.select(panel, *wrong)
+
+
+async def test_any_button_and_a_channel_id_alone(client, discord, alice, channel):
+    @client.event
+    async def on_interaction(interaction):
+        await interaction.response.send_message(
+            f"{interaction.data['custom_id']} {interaction.channel}"
+        )
+
+    message = alice.say(channel, "hi")
+    assert (await alice.press(message, "old:1")).content == "old:1 general"
+    discord.channel_id_alone = True
+    assert (await alice.press(message, "old:2")).content == "old:2 None"
+
+
+async def test_a_members_own_install(client, discord, alice):
+    @client.tree.command()
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def where(interaction):
+        kind = interaction.channel.type
+        await interaction.response.send_message(f"{kind} {interaction.is_guild_integration()}")
+
+    discord.app.user_install = True
+    assert (await client.application_info()).user_integration_config is not None
+    await client.tree.sync()
+    alice.install_app()
+    elsewhere = discord.server(commands=False)
+    bob, carol = elsewhere.member("bob"), elsewhere.member("carol")
+    elsewhere.member(alice)
+    places = {
+        elsewhere.channel("far"): "text",
+        discord.private_chat(alice, bob): "private",
+        discord.private_chat(alice, bob, carol): "group",
+    }
+    for place, kind in places.items():
+        assert (await alice.run(place, "where")).content == f"{kind} False"
+
+
+async def test_joining_a_server_and_showing_a_status(client, discord):
+    server = discord.server(bot=False)
+    server.system_channel = server.channel("welcome")
+    joining = client.wait_for("guild_join")
+    server.add_bot()
+    guild = await joining
+    assert guild.system_channel.name == "welcome"
+    assert datetime.now(UTC) - guild.me.joined_at < timedelta(hours=1)
+    await client.change_presence(activity=library.CustomActivity("Try /lorem"))
+    await discord.until(lambda: discord.gateway.status_text == "Try /lorem")
+
+
+async def test_a_spoiler_channel(client, discord, server):
+    channel = server.channel("endings", spoiler=True)
+    assert (await client.http.get_channel(channel.id))["flags"] == 1 << 21
+    channel.update(spoiler=False)
+    assert (await client.http.get_channel(channel.id))["flags"] == 0
