@@ -1,13 +1,15 @@
 """Writes the tables of commands.md and settings.md from the program itself (`make docs`)."""
 
 import argparse
+import asyncio
 from dataclasses import fields
+from tempfile import TemporaryDirectory
 
-import discord
 from discord import app_commands
 
 from bot.cli.arguments import parsers
-from bot.discord_app.commands import command_tree
+from bot.discord_app.client import LoremClient
+from bot.services.core import open_core
 from bot.settings import Settings, variable
 
 
@@ -30,8 +32,14 @@ def settings() -> str:
     return _table(["Variable", "Default", "Meaning"], rows)
 
 
+async def _command_tree() -> app_commands.CommandTree:
+    with TemporaryDirectory() as folder:
+        async with open_core(Settings(data_dir=folder)) as core:
+            return LoremClient(core, message_content=True, shards=1, buckets=1).tree
+
+
 def slash_commands(*, for_managers: bool) -> str:
-    tree = command_tree(discord.Client(intents=discord.Intents(guilds=True)))
+    tree = asyncio.run(_command_tree())
     rows = []
     for command in tree.walk_commands():
         if isinstance(command, app_commands.Group):

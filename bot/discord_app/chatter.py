@@ -5,28 +5,32 @@ import math
 import random
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 import numpy as np
 
 from bot.cleaning.clean import clean_message
-from bot.discord_app.context import address_of, listener
-from bot.discord_app.posting import can_post, post
+from bot.discord_app.context import Context
+from bot.discord_app.permissions import can_post
+from bot.discord_app.replies.conversation import post
 from bot.discord_app.replies.escaping import fit
+from bot.discord_app.tasks import Tasks
+from bot.discord_app.translation import address_of
 from bot.errors import LoremError
 from bot.markov.writing.reply import reply_to
 from bot.records import Channel
-from bot.services.voices import Voice
-from bot.store import channels, members
-
-if TYPE_CHECKING:
-    from bot.discord_app.client import LoremClient
+from bot.services import membership, moderation, privacy
+from bot.services.core import Core
+from bot.services.voices import Voice, Voices
 
 
 class Chatter:
-    def __init__(self, client: "LoremClient") -> None:
-        self._client = client
+    def __init__(
+        self, client: discord.Client, core: Core, tasks: Tasks, context: Context, voices: Voices
+    ) -> None:
+        self._client, self._core, self._context, self._voices = client, core, context, voices
+        self._tasks = tasks
         self._spoke_at: dict[int, float] = {}
         # Where chatter is or was on, so that other channels' messages cost no query.
         self._channel_ids: set[int] = set()
@@ -39,25 +43,31 @@ class Chatter:
         """Whether a message there is worth considering."""
         return not self._loaded or channel_id in self._channel_ids
 
+    def notice(self, message: discord.Message) -> None:
+        """Called for every person's message, so it only starts a task where one is needed."""
+        if message.guild and self.attends(address_of(message.channel).channel_id):
+            self._tasks.spawn(self.consider(message, message.guild))
+
     async def consider(self, message: discord.Message, guild: discord.Guild) -> None:
-        client, reader = self._client, self._client.core.database.reader
         if not self._loaded:
-            self._channel_ids.update(await channels.chatty(reader))
+            self._channel_ids.update(await moderation.chatty_channels(self._core))
             self._loaded = True
         channel_id = address_of(message.channel).channel_id
-        channel = await channels.find(reader, channel_id) if self.attends(channel_id) else None
+        channel = (
+            await membership.find(self._core, channel_id) if self.attends(channel_id) else None
+        )
         if channel is None or not (_is_cue(message, guild, channel) and can_post(message.channel)):
             return
-        if (await members.get(reader, message.author.id)).opted_out:
+        if (await privacy.choices(self._core, message.author.id)).opted_out:
             return
         now = time.monotonic()
         if now - self._spoke_at.get(channel.id, -math.inf) < channel.chatter_cooldown:
             return
         self._spoke_at[channel.id] = now
         with suppress(LoremError):  # nobody asked, so nobody is told of a voice that is silent
-            voices = await client.voices.all_of(await listener(client, message.channel))
+            voices = await self._voices.all_of(await self._context.audience_in(message.channel))
             if text := await asyncio.to_thread(_reply, voices, message.content):
-                await post(client, message.channel.id, fit(text), **_as_reply(message, guild))
+                await post(self._client, message.channel.id, fit(text), **_as_reply(message, guild))
 
 
 def _is_cue(message: discord.Message, guild: discord.Guild, channel: Channel) -> bool:

@@ -12,6 +12,17 @@ import discord
 Channel = discord.abc.GuildChannel
 
 HIDDEN_NAME = "___hidden___"  # how Discord sends a channel that the bot cannot view
+NEEDED = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+)
+
+
+def invite_link(application_id: int | None) -> str:
+    return discord.utils.oauth_url(application_id or 0, permissions=NEEDED)
 
 
 class _Say(NamedTuple):
@@ -34,6 +45,21 @@ def can_read(channel: Channel) -> bool:
     held = channel.permissions_for(channel.guild.me)
     is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
     return held.read_message_history and (held.connect or not is_voice)
+
+
+def can_post(place: object) -> bool:
+    """Checked beforehand, since Discord bans an address that is refused too often."""
+    if isinstance(place, discord.Thread):
+        return (
+            can_view(place.parent)
+            and not place.locked
+            and place.permissions_for(place.guild.me).send_messages_in_threads
+        )
+    return (
+        isinstance(place, discord.TextChannel | discord.VoiceChannel | discord.StageChannel)
+        and can_view(place)
+        and place.permissions_for(place.guild.me).send_messages
+    )
 
 
 def may_hear(guild: discord.Guild | None, here_id: int, source_id: int) -> bool:

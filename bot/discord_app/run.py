@@ -13,8 +13,10 @@ import aiohttp
 import discord
 
 from bot import logs
-from bot.discord_app.client import LoremClient, log_failure
+from bot.discord_app.client import LoremClient
 from bot.discord_app.login import Account, look_up
+from bot.discord_app.permissions import invite_link
+from bot.discord_app.tasks import log_failure
 from bot.errors import LoremError
 from bot.services.core import open_core
 from bot.services.models import corpora
@@ -71,11 +73,11 @@ async def _connect(client: LoremClient, account: Account) -> None:
     settings = client.core.settings
     async with client:
         try:
-            for work in (_pulse(client), client.inbox.run(), _rounds(client), _warm_up(client)):
-                client.spawn(work)
+            for work in (_pulse(client), client.events.run(), _rounds(client), _warm_up(client)):
+                client.tasks.spawn(work)
             await client.login(settings.token)
             await client.tree.sync()
-            print(f"Invite the bot to a server: {client.invite_link}", flush=True)
+            print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
             if wait := health.count_start(settings) * account.shards:
                 log.warning("The last runs ended badly. Waiting %d s before connecting", wait)
                 await asyncio.sleep(wait)
@@ -91,10 +93,10 @@ async def _connect(client: LoremClient, account: Account) -> None:
                 f"Discord did not let the bot start ({type(error).__name__}). Try again."
             ) from None
         finally:
-            await client.wind_up()
+            await client.tasks.wind_up()
             await client.close()
-            await client.wind_up()  # whatever the last events began
-            await client.inbox.flush()
+            await client.tasks.wind_up()  # whatever the last events began
+            await client.events.flush()
 
 
 async def _stay_connected(client: LoremClient) -> None:
@@ -119,7 +121,7 @@ async def _rounds(client: LoremClient) -> None:
             if len(client.connected) == client.shard_count:
                 await upkeep.erase_removed_servers(client.core)
             await upkeep.tidy(client.core)
-            await client.watch.round()
+            await client.reconciler.round()
             if time.monotonic() - ready_at > health.STEADY_SECONDS:
                 health.clear_starts(client.core.settings)
         except Exception as error:

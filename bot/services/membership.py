@@ -49,3 +49,13 @@ async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:
             await channels.add(sql, address)
             return await channels.get(sql, address)
     return channel
+
+
+async def find(core: Core, channel_id: int) -> Channel | None:
+    return await channels.find(core.database.reader, channel_id)
+
+
+async def stored_channels(core: Core, server_id: int, only: int | None = None) -> list[Channel]:
+    """Those of a server, or `only` one with its private threads."""
+    sql = core.database.reader
+    return await (channels.with_threads(sql, only) if only else channels.of_server(sql, server_id))

@@ -7,9 +7,9 @@ from bot.cleaning.clean import normalise
 from bot.errors import LoremError
 from bot.markov.index.blocking import holds_blocked
 from bot.markov.text.words import fold
-from bot.records import Address, Channel
+from bot.records import Address, Channel, Source
 from bot.services.core import Core
-from bot.store import channels, servers
+from bot.store import channels, servers, sources
 
 MOST_BLOCKED = 5000
 
@@ -58,3 +58,15 @@ async def is_blocked(core: Core, channel: Channel, text: str) -> bool:
 
 async def shown_name(core: Core, channel: Channel, file_name: str) -> str:
     return "(name hidden)" if await is_blocked(core, channel, file_name) else file_name
+
+
+async def shown_sources(core: Core, channel: Channel) -> list[Source]:
+    return [
+        source._replace(name=await shown_name(core, channel, source.name))
+        for source in await sources.live(core.database.reader, channel.id)
+        if source.kind != "index"
+    ]
+
+
+async def chatty_channels(core: Core) -> list[int]:
+    return await channels.chatty(core.database.reader)

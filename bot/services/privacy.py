@@ -7,9 +7,18 @@ import zipfile
 
 from bot.errors import LoremError
 from bot.markov.text.words import PASSAGE_END
+from bot.records import Holding, Member
 from bot.services.core import Core
 from bot.store import members
 from bot.store.members import Stored
+
+
+async def choices(core: Core, member_id: int) -> Member:
+    return await members.get(core.database.reader, member_id)
+
+
+async def holdings(core: Core, member_id: int) -> list[Holding]:
+    return await members.holdings(core.database.bulk, member_id)
 
 
 async def allow_mimic(core: Core, member_id: int, allow: bool) -> None:

@@ -1,11 +1,16 @@
 """`/stats` and `/help`."""
 
-from discord import app_commands
+from dataclasses import dataclass
 
-from bot.discord_app.commands.sources import described, listed
-from bot.discord_app.context import audience_of
-from bot.discord_app.replies.conversation import Interaction, answers
-from bot.discord_app.replies.status import chatter_line, learning_line, voice_line
+from discord import Interaction, app_commands
+from discord.ext.commands import Cog
+
+from bot.discord_app.commands.sources import described
+from bot.discord_app.context import Context
+from bot.discord_app.replies.conversation import answers
+from bot.discord_app.replies.status import Status, chatter_line
+from bot.services import moderation
+from bot.services.core import Core
 
 HELP = """\
 ## I write new text that sounds like what I have read
@@ -25,23 +30,29 @@ Try `/lorem the 30`: thirty words, starting with “the”.
 `/channel` sets the voice, chatter and blocked words."""
 
 
-@app_commands.command(description="See this channel's voice, size, sources and learning")
-@answers(private=False)
-async def stats(interaction: Interaction) -> str:
-    client, listener = interaction.client, await audience_of(interaction)
-    channel, found = listener.channel, await listed(interaction)
-    none = "none yet. A manager can add one with `/train` or `/learn on`"
-    lines = [
-        f"## <#{channel.id}>",
-        await voice_line(client, listener),
-        f"**Sources:** {described(found) if found else none}.",
-        await learning_line(client, channel),
-        chatter_line(channel),
-    ]
-    return "\n".join(lines)
+@dataclass
+class About(Cog):
+    core: Core
+    context: Context
+    status: Status
 
+    @app_commands.command(description="See this channel's voice, size, sources and learning")
+    @answers(private=False)
+    async def stats(self, interaction: Interaction) -> str:
+        audience = await self.context.audience(interaction)
+        channel = audience.channel
+        found = await moderation.shown_sources(self.core, channel)
+        none = "none yet. A manager can add one with `/train` or `/learn on`"
+        lines = [
+            f"## <#{channel.id}>",
+            await self.status.voice_line(audience),
+            f"**Sources:** {described(found) if found else none}.",
+            await self.status.learning_line(channel),
+            chatter_line(channel),
+        ]
+        return "\n".join(lines)
 
-@app_commands.command(name="help", description="What this bot does, and what to try first")
-@answers(private=True)
-async def help_command(interaction: Interaction) -> str:
-    return HELP
+    @app_commands.command(name="help", description="What this bot does, and what to try first")
+    @answers(private=True)
+    async def help_command(self, interaction: Interaction) -> str:
+        return HELP

@@ -1,23 +1,27 @@
 """`/channel`."""
 
-import discord
-from discord import app_commands
-from discord.app_commands import Range
+from dataclasses import dataclass
 
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+from discord.ext.commands import GroupCog
+
+from bot.discord_app.chatter import Chatter
 from bot.discord_app.commands import options
-from bot.discord_app.context import address_of, audience_of
-from bot.discord_app.permissions import objection
-from bot.discord_app.posting import can_post
-from bot.discord_app.replies.confirming import managed
-from bot.discord_app.replies.conversation import Interaction, Reply, answers
+from bot.discord_app.commands.options import Suggestions
+from bot.discord_app.context import Context
+from bot.discord_app.permissions import can_post, objection
+from bot.discord_app.replies.conversation import Reply, answers
 from bot.discord_app.replies.escaping import escape
-from bot.discord_app.replies.status import chatter_line, learning_line, voice_line
+from bot.discord_app.replies.status import Status, chatter_line
+from bot.discord_app.translation import address_of
 from bot.errors import LoremError
 from bot.services import moderation
+from bot.services.core import Core
 from bot.services.models import corpora
+from bot.services.voices import Voices
 from bot.wording import count
-
-group = options.managers_group("channel", "This channel's voice, chatter and blocked words")
 
 LISTED_LENGTH = 1000
 
@@ -32,123 +36,147 @@ class _ChannelId(app_commands.Transformer):
         return value.id
 
 
-@group.command(description="Speak from a corpus or another channel. With neither: from this one")
-@app_commands.describe(
-    corpus="A corpus to speak from", channel="A channel that everyone here can also read"
-)
-@app_commands.autocomplete(corpus=options.corpora)
-@answers(private=True)
-async def voice(
-    interaction: Interaction,
-    corpus: str | None = None,
-    channel: app_commands.Transform[int, _ChannelId] | None = None,
-) -> str:
-    client, here = interaction.client, address_of(interaction.channel)
-    if corpus and channel:
-        raise LoremError("Give a corpus or a channel, not both.")
-    if corpus:
-        chosen = corpora.named(client.voices.corpora, corpus)
-        await client.core.models.of_corpus(chosen)  # a failed download must not leave us mute
-        corpus = chosen.name
-    source_id = None if channel == here.channel_id else channel
-    if source_id and (
-        why := objection(interaction.guild, here.parent_id or here.channel_id, source_id)
-    ):
-        raise LoremError(f"{why} Pick another channel, or change the permissions.")
-    address = await managed(interaction)
-    await moderation.configure(
-        client.core, address, voice_corpus=corpus, voice_channel_id=source_id
+@options.for_managers
+@dataclass
+class ChannelSettings(
+    GroupCog, name="channel", description="This channel's voice, chatter and blocked words"
+):
+    core: Core
+    context: Context
+    voices: Voices
+    status: Status
+    chatter: Chatter
+    suggestions: Suggestions
+
+    def __post_init__(self) -> None:
+        self.voice.autocomplete("corpus")(self.suggestions.corpora)
+
+    @app_commands.command(
+        description="Speak from a corpus or another channel. With neither: from this one"
     )
-    return f"{await voice_line(client, await audience_of(interaction))}\nTry `/lorem`."
-
-
-@group.command(description="Have the bot answer people's messages unasked")
-@app_commands.describe(
-    chance="The percentage of messages to answer. 0 for none",
-    cooldown="Seconds of quiet after each answer",
-    mentions="Whether to answer when mentioned",
-)
-@answers(private=True)
-async def chatter(
-    interaction: Interaction,
-    chance: Range[float, 0, 100] | None = None,
-    cooldown: Range[int, 0, 86_400] | None = None,
-    mentions: bool | None = None,
-) -> str:
-    client, channel = interaction.client, (await audience_of(interaction)).channel
-    if chance and mentions is None and not channel.chatter_chance:
-        mentions = True  # a bot that chats unasked and ignores its name would seem broken
-    given = {
-        "chatter_chance": chance and chance / 100,
-        "chatter_cooldown": cooldown,
-        "chatter_mentions": mentions,
-    }
-    if changes := {name: value for name, value in given.items() if value is not None}:
-        channel = await moderation.configure(client.core, await managed(interaction), **changes)
-        client.chatter.attend(channel.id)
-    if not (channel.chatter_chance or channel.chatter_mentions):
-        return f"{chatter_line(channel)}\nTurn it on with `chance: 5` or `mentions: True`."
-    lines = [chatter_line(channel), "To turn it off, give `chance: 0` and `mentions: False`."]
-    if not can_post(client.get_channel(interaction.channel_id or 0)):
-        lines.append("I stay quiet until I am a member here, with View Channel and Send Messages.")
-    if channel.chatter_chance and not client.intents.message_content:
-        lines.append("Without the message content intent I keep to the topic only when mentioned.")
-    return "\n".join(lines)
-
-
-@group.command(description="Never say or show a word, anywhere in this server")
-@app_commands.describe(word="A word, or several with commas between them")
-@answers(private=True)
-async def block(interaction: Interaction, word: str) -> str:
-    blocked = await moderation.block(interaction.client.core, _whole_server(interaction), word)
-    return (
-        f"Blocked {count(blocked, 'word')} in this whole server, in any case or punctuation. "
-        "`/channel show` has the list."
+    @app_commands.describe(
+        corpus="A corpus to speak from", channel="A channel that everyone here can also read"
     )
-
-
-@group.command(description="Allow a blocked word again")
-@app_commands.describe(word="A word, or several with commas between them")
-@answers(private=True)
-async def unblock(interaction: Interaction, word: str) -> str:
-    freed = await moderation.unblock(interaction.client.core, _whole_server(interaction), word)
-    if not freed:
-        return "That was not blocked. `/channel show` has the list."
-    return f"Unblocked {count(freed, 'word')} in this whole server."
-
-
-@group.command(description="See this channel's settings and the server's blocked words")
-@answers(private=True)
-async def show(interaction: Interaction) -> Reply:
-    client, listener = interaction.client, await audience_of(interaction)
-    blocked = sorted(await client.core.models.blocked(listener.channel))
-    lines = [
-        f"## Settings of <#{listener.channel.id}>",
-        await voice_line(client, listener),
-        await learning_line(client, listener.channel),
-        chatter_line(listener.channel),
-    ]
-    if not blocked:
-        return Reply("\n".join([*lines, "**Blocked words:** none. Add one with `/channel block`."]))
-    words = escape(", ".join(blocked))
-    if len(words) < LISTED_LENGTH:
-        # Discord ends a spoiler at the first two bars, escaped or not: hence the full stop.
-        return Reply("\n".join([*lines, f"**Blocked words:** ||{words}.||"]))
-    lines.append(f"**Blocked words:** {len(blocked):,}, in the file.")
-    return Reply("\n".join(lines), files=[("SPOILER_blocked.txt", "\n".join(blocked).encode())])
-
-
-def _whole_server(interaction: Interaction) -> int:
-    """Discord also lets in those who manage only this channel, such as a voice room's owner."""
-    server_id, member = interaction.guild_id or 0, interaction.user
-    if (
-        isinstance(member, discord.Member)
-        and interaction.client.watch.is_present(server_id)  # else its roles are unknown
-        and interaction.permissions.manage_channels
-        and not member.guild_permissions.manage_channels
-    ):
-        raise LoremError(
-            "Blocked words hold in the whole server, and you manage only this channel. "
-            "Ask someone with Manage Channels for the server."
+    @answers(private=True)
+    async def voice(
+        self,
+        interaction: Interaction,
+        corpus: str | None = None,
+        channel: app_commands.Transform[int, _ChannelId] | None = None,
+    ) -> str:
+        here = address_of(interaction.channel)
+        if corpus and channel:
+            raise LoremError("Give a corpus or a channel, not both.")
+        if corpus:
+            chosen = corpora.named(self.voices.corpora, corpus)
+            await self.core.models.of_corpus(chosen)  # a failed download must not leave us mute
+            corpus = chosen.name
+        source_id = None if channel == here.channel_id else channel
+        if source_id and (
+            why := objection(interaction.guild, here.parent_id or here.channel_id, source_id)
+        ):
+            raise LoremError(f"{why} Pick another channel, or change the permissions.")
+        address = await self.context.managed(interaction)
+        await moderation.configure(
+            self.core, address, voice_corpus=corpus, voice_channel_id=source_id
         )
-    return server_id
+        audience = await self.context.audience(interaction)
+        return f"{await self.status.voice_line(audience)}\nTry `/lorem`."
+
+    @app_commands.command(
+        name="chatter", description="Have the bot answer people's messages unasked"
+    )
+    @app_commands.describe(
+        chance="The percentage of messages to answer. 0 for none",
+        cooldown="Seconds of quiet after each answer",
+        mentions="Whether to answer when mentioned",
+    )
+    @answers(private=True)
+    async def set_chatter(
+        self,
+        interaction: Interaction,
+        chance: Range[float, 0, 100] | None = None,
+        cooldown: Range[int, 0, 86_400] | None = None,
+        mentions: bool | None = None,
+    ) -> str:
+        client, channel = interaction.client, await self.context.channel(interaction)
+        if chance and mentions is None and not channel.chatter_chance:
+            mentions = True  # a bot that chats unasked and ignores its name would seem broken
+        given = {
+            "chatter_chance": chance and chance / 100,
+            "chatter_cooldown": cooldown,
+            "chatter_mentions": mentions,
+        }
+        if changes := {name: value for name, value in given.items() if value is not None}:
+            channel = await moderation.configure(
+                self.core, await self.context.managed(interaction), **changes
+            )
+            self.chatter.attend(channel.id)
+        if not (channel.chatter_chance or channel.chatter_mentions):
+            return f"{chatter_line(channel)}\nTurn it on with `chance: 5` or `mentions: True`."
+        lines = [chatter_line(channel), "To turn it off, give `chance: 0` and `mentions: False`."]
+        if not can_post(client.get_channel(interaction.channel_id or 0)):
+            lines.append(
+                "I stay quiet until I am a member here, with View Channel and Send Messages."
+            )
+        if channel.chatter_chance and not client.intents.message_content:
+            lines.append(
+                "Without the message content intent I keep to the topic only when mentioned."
+            )
+        return "\n".join(lines)
+
+    @app_commands.command(description="Never say or show a word, anywhere in this server")
+    @app_commands.describe(word="A word, or several with commas between them")
+    @answers(private=True)
+    async def block(self, interaction: Interaction, word: str) -> str:
+        blocked = await moderation.block(self.core, self._whole_server(interaction), word)
+        return (
+            f"Blocked {count(blocked, 'word')} in this whole server, in any case or punctuation. "
+            "`/channel show` has the list."
+        )
+
+    @app_commands.command(description="Allow a blocked word again")
+    @app_commands.describe(word="A word, or several with commas between them")
+    @answers(private=True)
+    async def unblock(self, interaction: Interaction, word: str) -> str:
+        freed = await moderation.unblock(self.core, self._whole_server(interaction), word)
+        if not freed:
+            return "That was not blocked. `/channel show` has the list."
+        return f"Unblocked {count(freed, 'word')} in this whole server."
+
+    @app_commands.command(description="See this channel's settings and the server's blocked words")
+    @answers(private=True)
+    async def show(self, interaction: Interaction) -> Reply:
+        audience = await self.context.audience(interaction)
+        blocked = sorted(await self.core.models.blocked(audience.channel))
+        lines = [
+            f"## Settings of <#{audience.channel.id}>",
+            await self.status.voice_line(audience),
+            await self.status.learning_line(audience.channel),
+            chatter_line(audience.channel),
+        ]
+        if not blocked:
+            return Reply(
+                "\n".join([*lines, "**Blocked words:** none. Add one with `/channel block`."])
+            )
+        words = escape(", ".join(blocked))
+        if len(words) < LISTED_LENGTH:
+            # Discord ends a spoiler at the first two bars, escaped or not: hence the full stop.
+            return Reply("\n".join([*lines, f"**Blocked words:** ||{words}.||"]))
+        lines.append(f"**Blocked words:** {len(blocked):,}, in the file.")
+        return Reply("\n".join(lines), files=[("SPOILER_blocked.txt", "\n".join(blocked).encode())])
+
+    def _whole_server(self, interaction: Interaction) -> int:
+        """Discord also lets in those who manage only this channel, such as a voice room's owner."""
+        server_id, member = interaction.guild_id or 0, interaction.user
+        if (
+            isinstance(member, discord.Member)
+            and self.context.reconciler.is_present(server_id)  # else its roles are unknown
+            and interaction.permissions.manage_channels
+            and not member.guild_permissions.manage_channels
+        ):
+            raise LoremError(
+                "Blocked words hold in the whole server, and you manage only this channel. "
+                "Ask someone with Manage Channels for the server."
+            )
+        return server_id

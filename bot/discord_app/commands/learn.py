@@ -2,25 +2,26 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 from discord.app_commands import Range
+from discord.ext.commands import GroupCog
 
 from bot.discord_app.commands import options
-from bot.discord_app.context import address_of, audience_of
-from bot.discord_app.permissions import can_view
-from bot.discord_app.posting import can_post, post
-from bot.discord_app.replies.confirming import managed
-from bot.discord_app.replies.conversation import Interaction, Reply, answers, conversation
+from bot.discord_app.context import Context
+from bot.discord_app.permissions import can_post, can_view, invite_link
+from bot.discord_app.replies.conversation import Reply, answers, conversation, post
+from bot.discord_app.sync.history_reads import HistoryReads
+from bot.discord_app.translation import address_of
 from bot.errors import LoremError
 from bot.records import Address
+from bot.services.core import Core
 from bot.services.learning import switches
+from bot.services.learning.event_queue import EventQueue
 from bot.services.operations import upkeep
-from bot.store import history_jobs
 from bot.wording import count
-
-group = options.managers_group("learn", "Learn from what people say in this channel")
 
 YOUR_CHOICE = (
     "What I write may repeat a few words of them. Editing or deleting a message makes me forget "
@@ -28,68 +29,128 @@ YOUR_CHOICE = (
 )
 
 
-@group.command(description="Learn from new messages. Everyone here is told")
-@app_commands.describe(days="Keep only the messages of this many last days")
-@answers(private=True)
-async def on(interaction: Interaction, days: Range[int, 1, 36500] | None = None) -> Reply | None:
-    if lacking := await _lacking(interaction, posts=False):
-        return lacking
-    channel = (await audience_of(interaction)).channel
-    question = ""
-    if days and channel.has_messages and days < (channel.days or days + 1):
-        question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
-    address = await managed(interaction, question)
-    core = interaction.client.core
-    await upkeep.expire(core, address.channel_id, days)
-    news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
-    await _open(interaction, address, news, lambda now: switches.turn_on(core, address, now, days))
-    return None
+@options.for_managers
+@dataclass
+class Learn(GroupCog, name="learn", description="Learn from what people say in this channel"):
+    core: Core
+    context: Context
+    events: EventQueue
+    history_reads: HistoryReads
 
+    @app_commands.command(description="Learn from new messages. Everyone here is told")
+    @app_commands.describe(days="Keep only the messages of this many last days")
+    @answers(private=True)
+    async def on(
+        self, interaction: Interaction, days: Range[int, 1, 36500] | None = None
+    ) -> Reply | None:
+        if lacking := await self._lacking(interaction, posts=False):
+            return lacking
+        channel = await self.context.channel(interaction)
+        question = ""
+        if days and channel.has_messages and days < (channel.days or days + 1):
+            question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
+        address = await self.context.managed(interaction, question)
+        core = self.core
+        await upkeep.expire(core, address.channel_id, days)
+        news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
+        await self._open(
+            interaction, address, news, lambda now: switches.turn_on(core, address, now, days)
+        )
+        return None
 
-@group.command(description="Stop learning from new messages")
-@answers(private=True)
-async def off(interaction: Interaction) -> str:
-    channel = (await audience_of(interaction)).channel
-    await switches.turn_off(interaction.client.core, await managed(interaction))
-    if not (channel.learning or channel.has_messages):
-        return "I am not learning here. `/learn on` starts that."
-    return (
-        "I have stopped learning here. What I learned remains, and edits, deletes and `days` "
-        "still apply to it. To erase it, run `/sources remove` and pick Messages."
+    @app_commands.command(description="Stop learning from new messages")
+    @answers(private=True)
+    async def off(self, interaction: Interaction) -> str:
+        channel = await self.context.channel(interaction)
+        await switches.turn_off(self.core, await self.context.managed(interaction))
+        if not (channel.learning or channel.has_messages):
+            return "I am not learning here. `/learn on` starts that."
+        return (
+            "I have stopped learning here. What I learned remains, and edits, deletes and `days` "
+            "still apply to it. To erase it, run `/sources remove` and pick Messages."
+        )
+
+    @app_commands.command(
+        description="Learn from past messages, here and in public threads. Everyone is told"
     )
+    @app_commands.describe(limit="Read at most this many, from the newest back")
+    @answers(private=True)
+    async def history(
+        self, interaction: Interaction, limit: Range[int, 1] | None = None
+    ) -> Reply | None:
+        if lacking := await self._lacking(interaction, posts=True):
+            return lacking
+        channel = await self.context.channel(interaction)
+        if await switches.history_job(self.core, channel.id):
+            raise LoremError(switches.ALREADY_READING)
+        address = await self.context.managed(interaction)
+        news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
+        here = interaction.channel_id or address.channel_id
+        await self._open(
+            interaction,
+            address,
+            news,
+            lambda now: switches.begin_reading(self.core, address, now, limit, here),
+        )
+        self.history_reads.run(address.channel_id)
+        return None
 
+    @app_commands.command(description="Stop reading past messages")
+    @answers(private=True)
+    async def cancel(self, interaction: Interaction) -> str:
+        address = await self.context.managed(interaction)
+        await self.events.settled(interaction.guild_id or 0)
+        if not await switches.end_reading(self.core, address.channel_id):
+            return "I am not reading this channel's history, so there is nothing to cancel."
+        return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 
-@group.command(description="Learn from past messages, here and in public threads. Everyone is told")
-@app_commands.describe(limit="Read at most this many, from the newest back")
-@answers(private=True)
-async def history(interaction: Interaction, limit: Range[int, 1] | None = None) -> Reply | None:
-    client = interaction.client
-    if lacking := await _lacking(interaction, posts=True):
-        return lacking
-    channel = (await audience_of(interaction)).channel
-    if await history_jobs.find(client.core.database.reader, channel.id):
-        raise LoremError(switches.ALREADY_READING)
-    address = await managed(interaction)
-    news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
-    here = interaction.channel_id or address.channel_id
-    await _open(
-        interaction,
-        address,
-        news,
-        lambda now: switches.begin_reading(client.core, address, now, limit, here),
-    )
-    client.history_reads.run(address.channel_id)
-    return None
+    async def _open(
+        self,
+        interaction: Interaction,
+        address: Address,
+        news: str,
+        begin: Callable[[int], Awaitable[None]],
+    ) -> None:
+        """Nothing is learned unless people were told, and what they were told holds."""
 
+        async def tell_and_begin() -> None:
+            async with self.events.opening[interaction.guild_id or 0]:
+                await _announce(interaction, address, news)
+                # After a question, the moment of the answer: what was said meanwhile is not new.
+                await begin(conversation(interaction).interaction.id)
+                if interaction.guild:  # access may have changed before the channel had a row
+                    await self.context.reconciler.review(interaction.guild, address.channel_id)
 
-@group.command(description="Stop reading past messages")
-@answers(private=True)
-async def cancel(interaction: Interaction) -> str:
-    address = await managed(interaction)
-    await interaction.client.inbox.settled(interaction.guild_id or 0)
-    if not await switches.end_reading(interaction.client.core, address.channel_id):
-        return "I am not reading this channel's history, so there is nothing to cancel."
-    return "Cancelled. What I have read so far stays; `/sources remove` erases it."
+        both = asyncio.ensure_future(tell_and_begin())
+        try:
+            await asyncio.shield(both)
+        except asyncio.CancelledError:  # a shutdown waits for it
+            await both
+
+    async def _lacking(self, interaction: Interaction, *, posts: bool) -> Reply | None:
+        """Everything that stands in the way, at once."""
+        client, guild = interaction.client, interaction.guild
+        needs = []
+        if not client.intents.message_content:
+            needs.append(
+                "**The message content intent.** Whoever runs the bot turns it on in the "
+                "Developer Portal (Bot, Privileged Gateway Intents) and restarts me."
+            )
+        if not self.core.settings.database_key:
+            needs.append(
+                "**An encryption key.** Whoever runs the bot sets `LOREM_DATABASE_KEY` to the "
+                "output of `openssl rand -hex 32` and restarts me."
+            )
+        if guild is None or not self.context.reconciler.is_present(guild.id):
+            needs.append(
+                "**To be a member of this server.** "
+                f"An admin can add me: <{invite_link(client.application_id)}>"
+            )
+        else:
+            needs += await _access_lacking(interaction, guild, posts=posts)
+        if not needs:
+            return None
+        return Reply("\n- ".join(["Before I can learn from messages here, I need:", *needs]))
 
 
 def _where(address: Address) -> str:
@@ -98,26 +159,6 @@ def _where(address: Address) -> str:
 
 def _kept(days: int | None) -> str:
     return "and will keep them " + (f"for {count(days, 'day')}" if days else "with no time limit")
-
-
-async def _open(
-    interaction: Interaction, address: Address, news: str, begin: Callable[[int], Awaitable[None]]
-) -> None:
-    """Nothing is learned unless people were told, and what they were told holds."""
-
-    async def tell_and_begin() -> None:
-        async with interaction.client.inbox.opening[interaction.guild_id or 0]:
-            await _announce(interaction, address, news)
-            # After a question, the moment of the answer: what was said meanwhile is not new.
-            await begin(conversation(interaction).interaction.id)
-            if interaction.guild:  # access may have changed before the channel had a row
-                await interaction.client.watch.review(interaction.guild, address.channel_id)
-
-    both = asyncio.ensure_future(tell_and_begin())
-    try:
-        await asyncio.shield(both)
-    except asyncio.CancelledError:  # a shutdown waits for it
-        await both
 
 
 async def _announce(interaction: Interaction, address: Address, news: str) -> None:
@@ -131,31 +172,6 @@ async def _announce(interaction: Interaction, address: Address, news: str) -> No
     ):
         raise LoremError("I can't post the notice in the parent channel. Run this command there.")
     await conversation(interaction).say(Reply(notice, private=False))
-
-
-async def _lacking(interaction: Interaction, *, posts: bool) -> Reply | None:
-    """Everything that stands in the way, at once."""
-    client, guild = interaction.client, interaction.guild
-    needs = []
-    if not client.intents.message_content:
-        needs.append(
-            "**The message content intent.** Whoever runs the bot turns it on in the Developer "
-            "Portal (Bot, Privileged Gateway Intents) and restarts me."
-        )
-    if not client.core.settings.database_key:
-        needs.append(
-            "**An encryption key.** Whoever runs the bot sets `LOREM_DATABASE_KEY` to the output "
-            "of `openssl rand -hex 32` and restarts me."
-        )
-    if guild is None or not client.watch.is_present(guild.id):
-        needs.append(
-            f"**To be a member of this server.** An admin can add me: <{client.invite_link}>"
-        )
-    else:
-        needs += await _access_lacking(interaction, guild, posts=posts)
-    if not needs:
-        return None
-    return Reply("\n- ".join(["Before I can learn from messages here, I need:", *needs]))
 
 
 async def _access_lacking(

@@ -3,84 +3,115 @@
 import asyncio
 import io
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import aiohttp
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 from discord.app_commands import Range
+from discord.ext.commands import Cog
 
 from bot import limits
-from bot.discord_app.commands.sources import described, listed
-from bot.discord_app.context import audience_of
-from bot.discord_app.posting import post
-from bot.discord_app.replies.confirming import managed
+from bot.discord_app.commands import options
+from bot.discord_app.commands.sources import described
+from bot.discord_app.context import Context
 from bot.discord_app.replies.conversation import (
     NETWORK_ERRORS,
-    Interaction,
     answers,
     conversation,
     explain,
+    post,
 )
 from bot.discord_app.replies.escaping import escape, quote
+from bot.discord_app.tasks import Tasks
 from bot.errors import LoremError
 from bot.markov.writing.request import Request
 from bot.services import moderation, speaking
-from bot.services.training import Upload
+from bot.services.core import Core
+from bot.services.training import Training, Upload
 
 PROGRESS_SECONDS = 2
 DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_read=30)
 
 
-@app_commands.command(description="Teach this channel the text of a file")
-@app_commands.describe(
-    file="Prose, a table, subtitles, or a chat export",
-    replace="Erase everything this channel has learned so far",
-    encoding="Only if the report names the wrong one, such as: windows-1252",
-    column="Which column of a table holds the text",
-)
-@app_commands.default_permissions(manage_channels=True)
-@answers(private=True)
-async def train(
-    interaction: Interaction,
-    file: discord.Attachment,
-    replace: bool = False,
-    encoding: Range[str, 1, 40] | None = None,
-    column: Range[str, 1, 200] | None = None,
-) -> None:
-    client, talk = interaction.client, conversation(interaction)
-    limits.check_file_size(client.core.settings, file.size)
-    doomed = await listed(interaction) if replace else []
-    question = f"Erase {described(doomed)}, and learn this file instead?" if doomed else ""
-    address = await managed(interaction, question, "Replace" if doomed else "Train")
+@dataclass
+class Train(Cog):
+    core: Core
+    context: Context
+    training: Training
+    tasks: Tasks
 
-    name = file.title or file.filename  # Discord strips other scripts from `filename`
-    ending = file.filename[file.filename.rfind(".") :] if "." in file.filename else ""
-    upload = Upload(
-        name.removesuffix(ending) + ending, file.size, partial(_download, file), encoding, column
+    @app_commands.command(description="Teach this channel the text of a file")
+    @app_commands.describe(
+        file="Prose, a table, subtitles, or a chat export",
+        replace="Erase everything this channel has learned so far",
+        encoding="Only if the report names the wrong one, such as: windows-1252",
+        column="Which column of a table holds the text",
     )
-    channel = (await audience_of(interaction)).channel
-    shown = await moderation.shown_name(client.core, channel, upload.name)
-    shares: list[float] = []
-    ticker = client.spawn(_show_progress(interaction, shown, shares))
-    try:
-        [report] = await client.training.train(
-            address,
-            [upload],
-            replace=replace,
-            confirmed=[each.id for each in doomed],
-            progress=shares.append,
+    @options.for_managers
+    @answers(private=True)
+    async def train(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        replace: bool = False,
+        encoding: Range[str, 1, 40] | None = None,
+        column: Range[str, 1, 200] | None = None,
+    ) -> None:
+        client, talk = interaction.client, conversation(interaction)
+        limits.check_file_size(self.core.settings, file.size)
+        channel = await self.context.channel(interaction)
+        doomed = await moderation.shown_sources(self.core, channel) if replace else []
+        question = f"Erase {described(doomed)}, and learn this file instead?" if doomed else ""
+        address = await self.context.managed(
+            interaction, question, "Replace" if doomed else "Train"
         )
-        outcome = escape(report.describe()) + await _what_next(interaction)
-        summary = "The file has been learned. `/stats` shows it."
-    except LoremError as error:
-        outcome, summary = explain(error), "The file could not be learned. Try `/train` again."
-    finally:
-        ticker.cancel()
-    try:
-        await talk.say(outcome.replace(escape(upload.name), escape(shown)))
-    except NETWORK_ERRORS:  # as when a long queue outlasted the token's 15 minutes
-        await post(client, interaction.channel_id or 0, f"{interaction.user.mention} {summary}")
+
+        name = file.title or file.filename  # Discord strips other scripts from `filename`
+        ending = file.filename[file.filename.rfind(".") :] if "." in file.filename else ""
+        upload = Upload(
+            name.removesuffix(ending) + ending,
+            file.size,
+            partial(_download, file),
+            encoding,
+            column,
+        )
+        shown = await moderation.shown_name(self.core, channel, upload.name)
+        shares: list[float] = []
+        ticker = self.tasks.spawn(_show_progress(interaction, shown, shares))
+        try:
+            [report] = await self.training.train(
+                address,
+                [upload],
+                replace=replace,
+                confirmed=[each.id for each in doomed],
+                progress=shares.append,
+            )
+            outcome = escape(report.describe()) + await self._what_next(interaction)
+            summary = "The file has been learned. `/stats` shows it."
+        except LoremError as error:
+            outcome, summary = explain(error), "The file could not be learned. Try `/train` again."
+        finally:
+            ticker.cancel()
+        try:
+            await talk.say(outcome.replace(escape(upload.name), escape(shown)))
+        except NETWORK_ERRORS:  # as when a long queue outlasted the token's 15 minutes
+            await post(client, interaction.channel_id or 0, f"{interaction.user.mention} {summary}")
+
+    async def _what_next(self, interaction: Interaction) -> str:
+        text = ""
+        with suppress(LoremError):  # the file is learned, with or without a sample
+            channel = await self.context.channel(interaction)
+            model = await self.core.models.of_channel(channel)
+            sample = await asyncio.to_thread(lambda: next(speaking.say(model, Request())))
+            text = f"\n> {quote(sample, 500)}"
+            if channel.voice_corpus or channel.voice_channel_id:
+                return (
+                    f"{text}\nThis channel speaks with another voice for now. "
+                    "Run `/channel voice` with no options to hear its own."
+                )
+        return f"{text}\nTry `/lorem`. If this looks wrong, `/sources remove` undoes it."
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -116,18 +147,3 @@ async def _show_progress(interaction: Interaction, name: str, shares: list[float
                 shown = stage
                 # Shielded, so that the report waits for this edit and is not overtaken by it.
                 await asyncio.shield(conversation(interaction).say(f"{quote(name)}: {stage}…"))
-
-
-async def _what_next(interaction: Interaction) -> str:
-    text = ""
-    with suppress(LoremError):  # the file is learned, with or without a sample
-        channel = (await audience_of(interaction)).channel
-        model = await interaction.client.core.models.of_channel(channel)
-        sample = await asyncio.to_thread(lambda: next(speaking.say(model, Request())))
-        text = f"\n> {quote(sample, 500)}"
-        if channel.voice_corpus or channel.voice_channel_id:
-            return (
-                f"{text}\nThis channel speaks with another voice for now. "
-                "Run `/channel voice` with no options to hear its own."
-            )
-    return f"{text}\nTry `/lorem`. If this looks wrong, `/sources remove` undoes it."

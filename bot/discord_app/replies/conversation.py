@@ -6,26 +6,22 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import aiohttp
 import discord
+from discord import Interaction
 
+from bot.discord_app.permissions import can_post
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH, fit, shorten
 from bot.errors import LoremError
 
 log = logging.getLogger(__name__)
 
-if TYPE_CHECKING:
-    from bot.discord_app.client import LoremClient
-
-    Interaction = discord.Interaction[LoremClient]
-else:
-    Interaction = discord.Interaction
 
 Options = ParamSpec("Options")
-Result = TypeVar("Result")
+Owner = TypeVar("Owner")
 
 DEFER_SECONDS = 1.5  # of the 3 that Discord allows
 QUICK_UPLOAD = 50_000  # bytes
@@ -64,7 +60,8 @@ class Conversation:
                 self._cut_off = True
                 raise
 
-    async def defer(self) -> None:
+    async def defer(self, after: float = 0) -> None:
+        await asyncio.sleep(after)
         async with self._speaking():
             if not self.interaction.response.is_done():
                 self._shown_privately = self.private
@@ -105,46 +102,44 @@ def conversation(interaction: Interaction) -> Conversation:
     return found
 
 
-async def in_turn(interaction: Interaction, work: Callable[[], Result]) -> Result:
-    """For what can take seconds. However much one server asks for, it has one thread."""
-    party = interaction.guild_id or interaction.user.id
-    return await interaction.client.core.workers.in_turn(party, work)
-
-
 def answers(
     *, private: bool
 ) -> Callable[
-    [Callable[Concatenate[Interaction, Options], Awaitable[Reply | str | None]]],
-    Callable[Concatenate[Interaction, Options], Coroutine[Any, Any, None]],
+    [Callable[Concatenate[Owner, Interaction, Options], Awaitable[Reply | str | None]]],
+    Callable[Concatenate[Owner, Interaction, Options], Coroutine[Any, Any, None]],
 ]:
-    """Turn a function that returns its reply, or raises a LoremError, into a command or button."""
+    """Turn a method that returns its reply, or raises a LoremError, into a command or button."""
 
     def decorate(handler: Any) -> Any:
         @wraps(handler)
-        async def callback(interaction: Interaction, *given: Any, **options: Any) -> None:
-            await _answer(interaction, private, partial(handler, interaction, *given, **options))
+        async def callback(
+            self: Any, interaction: Interaction, *given: Any, **options: Any
+        ) -> None:
+            talk = interaction.extras["conversation"] = Conversation(interaction, private)
+            timer = asyncio.create_task(talk.defer(after=DEFER_SECONDS))
+            try:
+                if reply := await handler(self, interaction, *given, **options):
+                    await talk.say(reply)
+            except (Exception, asyncio.CancelledError) as error:
+                with suppress(*NETWORK_ERRORS):
+                    await talk.say(Reply(explain(error), private=True))
+            finally:
+                timer.cancel()
 
         return callback
 
     return decorate
 
 
-async def _answer(
-    interaction: Interaction, private: bool, handler: Callable[[], Awaitable[Reply | str | None]]
-) -> None:
-    client = interaction.client
-    talk = interaction.extras["conversation"] = Conversation(interaction, private)
-    client.track(asyncio.current_task())
-    timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, lambda: client.spawn(talk.defer()))
-    try:
-        client.throttle.admit(interaction.user.id)
-        if reply := await handler():
-            await talk.say(reply)
-    except (Exception, asyncio.CancelledError) as error:
+async def post(
+    client: discord.Client, place_id: int, text: str, **options: Any
+) -> discord.Message | None:
+    """A message that answers no command. Where the bot may not post, it stays quiet."""
+    place = client.get_channel(place_id)
+    if can_post(place) and isinstance(place, discord.abc.Messageable):
         with suppress(*NETWORK_ERRORS):
-            await talk.say(Reply(explain(error), private=True))
-    finally:
-        timer.cancel()
+            return await place.send(shorten(text, MESSAGE_LENGTH), suppress_embeds=True, **options)
+    return None
 
 
 def explain(error: BaseException) -> str:

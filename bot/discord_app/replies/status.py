@@ -1,17 +1,15 @@
 """A channel's state in words, one line for each part of it."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from bot.discord_app.replies.escaping import escape, quote
 from bot.errors import LoremError
 from bot.records import Channel
-from bot.services.voices import BEGINNER_WORDS, Audience, Voice
+from bot.services.core import Core
+from bot.services.learning import switches
+from bot.services.voices import BEGINNER_WORDS, Audience, Voice, Voices
 from bot.settings import variable
-from bot.store import history_jobs
 from bot.wording import count
-
-if TYPE_CHECKING:
-    from bot.discord_app.client import LoremClient
 
 
 def voice_name(voice: Voice) -> str:
@@ -20,45 +18,52 @@ def voice_name(voice: Voice) -> str:
     return f"<#{voice.channel and voice.channel.id}>"
 
 
-async def voice_line(client: "LoremClient", listener: Audience) -> str:
-    try:
-        voice = await client.voices.of(listener)
-    except LoremError as error:
-        return f"**Voice:** silent. {escape(str(error))}"
-    model, here = voice.model, listener.channel
-    line = (
-        f"**Voice:** {voice_name(voice)}, with {count(model.words, 'word')} "
-        f"({model.distinct_words:,} distinct) in {count(model.passages, 'passage')}."
-    )
-    if voice.beginner:
-        default = quote(client.voices.default.name)
-        return f"{line} Until it has {BEGINNER_WORDS:,} words, the corpus **{default}** helps out."
-    if voice.corpus and not here.voice_corpus:
-        owner = f"<#{here.voice_channel_id}>" if here.voice_channel_id else "this channel"
-        return f"{line} It stands in until {owner} has text of its own."
-    return line
+@dataclass
+class Status:
+    core: Core
+    voices: Voices
+    may_learn: bool
 
-
-async def learning_line(client: "LoremClient", channel: Channel) -> str:
-    if not channel.readable and (channel.learning or channel.has_messages):
-        state = (
-            "stopped, and no message is used, until I have "
-            "View Channel and Read Message History here"
+    async def voice_line(self, audience: Audience) -> str:
+        try:
+            voice = await self.voices.of(audience)
+        except LoremError as error:
+            return f"**Voice:** silent. {escape(str(error))}"
+        model, here = voice.model, audience.channel
+        line = (
+            f"**Voice:** {voice_name(voice)}, with {count(model.words, 'word')} "
+            f"({model.distinct_words:,} distinct) in {count(model.passages, 'passage')}."
         )
-    elif not channel.learning:
-        state = "off"
-    elif not client.may_learn:
-        state = "on, but waiting for the message content intent and the database key"
-    elif channel.paused_by:
-        state = f"paused at a limit. Remove a source, or raise `{variable(channel.paused_by)}`"
-    else:
-        state = "on"
-    line = f"**Learning:** {state}."
-    if channel.days:
-        line += f" Messages are kept for {count(channel.days, 'day')}."
-    if reading := await history_jobs.find(client.core.database.reader, channel.id):
-        line += f" Reading the history: {count(reading.seen, 'message')} so far."
-    return line
+        if voice.beginner:
+            default = quote(self.voices.default.name)
+            return (
+                f"{line} Until it has {BEGINNER_WORDS:,} words, the corpus **{default}** helps out."
+            )
+        if voice.corpus and not here.voice_corpus:
+            owner = f"<#{here.voice_channel_id}>" if here.voice_channel_id else "this channel"
+            return f"{line} It stands in until {owner} has text of its own."
+        return line
+
+    async def learning_line(self, channel: Channel) -> str:
+        if not channel.readable and (channel.learning or channel.has_messages):
+            state = (
+                "stopped, and no message is used, until I have "
+                "View Channel and Read Message History here"
+            )
+        elif not channel.learning:
+            state = "off"
+        elif not self.may_learn:
+            state = "on, but waiting for the message content intent and the database key"
+        elif channel.paused_by:
+            state = f"paused at a limit. Remove a source, or raise `{variable(channel.paused_by)}`"
+        else:
+            state = "on"
+        line = f"**Learning:** {state}."
+        if channel.days:
+            line += f" Messages are kept for {count(channel.days, 'day')}."
+        if reading := await switches.history_job(self.core, channel.id):
+            line += f" Reading the history: {count(reading.seen, 'message')} so far."
+        return line
 
 
 def chatter_line(channel: Channel) -> str:

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import discord
 
-from bot.discord_app.context import heard, is_a_persons
 from bot.discord_app.permissions import can_read
+from bot.discord_app.translation import incoming, is_a_persons
 from bot.errors import LoremError
 from bot.records import Channel
 from bot.services.learning.history import PlaceGoneError
 from bot.services.learning.ingest import Incoming
-
-if TYPE_CHECKING:
-    from bot.discord_app.client import LoremClient
 
 UNKNOWN_CHANNEL = 10003
 NO_ACCESS = "I need View Channel and Read Message History here. Grant them and try again."
 
 
 class DiscordArchive:
-    def __init__(self, client: "LoremClient", channel: Channel) -> None:
+    def __init__(self, client: discord.Client, channel: Channel, may_learn: bool) -> None:
         self._client = client
         self._channel = channel
+        self._may_learn = may_learn
 
     async def page(
         self, place_id: int, before: int | None, limit: int
@@ -36,9 +33,9 @@ class DiscordArchive:
             found = [each async for each in place.history(limit=limit, before=cursor)]
         if not found:
             self._home()  # the permission may have gone while we asked
-        channel_id, readable = self._channel.id, self._client.may_learn
+        channel_id, readable = self._channel.id, self._may_learn
         return {
-            each.id: heard(each, channel_id, readable=readable) if is_a_persons(each) else None
+            each.id: incoming(each, channel_id, readable=readable) if is_a_persons(each) else None
             for each in found
         }
 

@@ -46,3 +46,11 @@ async def end_reading(core: Core, channel_id: int, started: int | None = None) -
     """False if none was under way, or not the one that `started` then."""
     async with core.database.write() as sql:
         return await history_jobs.end(sql, channel_id, started)
+
+
+async def history_job(core: Core, channel_id: int) -> HistoryJob | None:
+    return await history_jobs.find(core.database.reader, channel_id)
+
+
+async def being_read(core: Core, server_id: int) -> list[int]:
+    return await history_jobs.of_server(core.database.bulk, server_id)

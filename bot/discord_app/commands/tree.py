@@ -1,0 +1,73 @@
+"""Hands each command, button and menu to its function, within the member's rate limit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext.commands import Cog
+
+from bot.discord_app.replies.conversation import NETWORK_ERRORS, explain
+from bot.discord_app.tasks import Tasks
+from bot.discord_app.throttle import Throttle
+from bot.errors import LoremError
+
+# It is given what follows the first colon of the component's id.
+Button = Callable[[Interaction, str], Awaitable[None]]
+
+ANYWHERE = {"lorem", "speak", "next", "matrix", "rate", "Rate", "help"}
+ALSO_IN_DMS = ANYWHERE | {"privacy"}
+
+
+class Tree(app_commands.CommandTree):
+    def __init__(self, client: discord.Client, tasks: Tasks, throttle: Throttle) -> None:
+        super().__init__(client, allowed_installs=app_commands.AppInstallationType(guild=True))
+        self._tasks, self._throttle = tasks, throttle
+        self.buttons: dict[str, Button] = {}  # by what an id has before its first colon
+
+    def add(self, cog: Cog, *menus: app_commands.ContextMenu) -> None:
+        for command in (
+            *([cog.app_command] if cog.app_command else cog.get_app_commands()),
+            *menus,
+        ):
+            in_dms = command.name in ALSO_IN_DMS
+            command.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=in_dms)
+            self.add_command(command)
+
+    def allow_user_install(self, allowed: bool) -> None:
+        """To be called before `sync`, which Discord refuses if the portal's setting is off."""
+        for command in self.get_commands():
+            anywhere = allowed and command.name in ANYWHERE
+            command.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
+            if command.allowed_contexts:
+                command.allowed_contexts.private_channel = anywhere
+
+    async def press(self, interaction: Interaction) -> None:
+        kind, _, data = (interaction.custom_id or "").partition(":")
+        if kind not in self.buttons:
+            await _refuse(interaction, "That button no longer works. Run its command again.")
+        elif await self.interaction_check(interaction):
+            await self.buttons[kind](interaction, data)
+
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        self._tasks.track(asyncio.current_task())
+        try:
+            if interaction.type is not discord.InteractionType.autocomplete:
+                self._throttle.admit(interaction.user.id)
+        except LoremError as error:
+            await _refuse(interaction, explain(error))
+            return False
+        return True
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        """What goes wrong before a command runs. `answers` sees to the rest."""
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            await _refuse(interaction, "That command has changed. Reload Discord and try again.")
+        else:
+            await _refuse(interaction, explain(error))
+
+
+async def _refuse(interaction: Interaction, text: str) -> None:
+    with suppress(*NETWORK_ERRORS, discord.InteractionResponded):
+        await interaction.response.send_message(text, ephemeral=True, suppress_embeds=True)

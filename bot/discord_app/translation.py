@@ -1,0 +1,38 @@
+"""From Discord's channels and messages to ours."""
+
+import discord
+
+from bot.errors import LoremError
+from bot.records import Address
+from bot.services.learning.ingest import Incoming
+
+_PEOPLES_OWN = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def address_of(place: discord.abc.Snowflake | None) -> Address:
+    """A public thread uses its parent's model, a private one its own."""
+    if place is None:
+        raise LoremError("I can't work in this kind of channel. Try a text channel.")
+    if isinstance(place, discord.Thread):
+        if place.is_private():
+            return Address(place.id, place.guild.id, place.parent_id)
+        return Address(place.parent_id, place.guild.id)
+    guild = getattr(place, "guild", None)
+    return Address(place.id, guild.id if guild else None)
+
+
+def is_a_persons(message: discord.Message) -> bool:
+    """A forward passes too, but its text is not in `content`."""
+    return message.type in _PEOPLES_OWN and not message.author.bot and not message.webhook_id
+
+
+def incoming(message: discord.Message, channel_id: int, *, readable: bool) -> Incoming:
+    """Unless the bot may read messages, the text is dropped, so that an edit only erases."""
+    return Incoming(
+        channel_id,
+        message.channel.id,
+        message.id,
+        message.author.id,
+        message.content if readable else "",
+        message.edited_at.timestamp() if message.edited_at else 0,
+    )
