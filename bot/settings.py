@@ -9,6 +9,8 @@ from typing import Any, Self
 from bot.errors import LoremError
 
 MB = 2**20
+ENV_FILE = Path(".env")
+_KEY = "[0-9a-fA-F]{64}"
 
 
 def _setting(default: object, meaning: str, *, secret: bool = False) -> Any:
@@ -27,6 +29,9 @@ class Settings:
         "",
         "64 hex digits that encrypt the database. Messages are learned only when it is set.",
         secret=True,
+    )
+    old_database_keys: str = _setting(
+        "", "Earlier keys, with commas between them. They open older backups.", secret=True
     )
     data_dir: str = _setting(
         "", "Where the database and downloaded corpora live. Empty: your user's data folder."
@@ -49,9 +54,14 @@ class Settings:
     cache_mb: int = _setting(256, "Memory for models. The least recently used are dropped.")
 
     def __post_init__(self) -> None:
-        if self.database_key and not re.fullmatch("[0-9a-fA-F]{64}", self.database_key):
+        if self.database_key and not re.fullmatch(_KEY, self.database_key):
             raise LoremError(
                 "LOREM_DATABASE_KEY must be 64 hex digits. Make one with: openssl rand -hex 32"
+            )
+        old = self.old_database_keys
+        if old and not re.fullmatch(f"{_KEY}(,{_KEY})*", old):
+            raise LoremError(
+                "LOREM_OLD_DATABASE_KEYS must be keys of 64 hex digits, with commas between them."
             )
 
     @classmethod
@@ -61,10 +71,10 @@ class Settings:
         Given a list, bad values are noted there and left out, rather than refused.
         """
         found: dict[str, str | None] = {}
-        if Path(".env").is_file():
+        if ENV_FILE.is_file():
             from dotenv import dotenv_values
 
-            found = dotenv_values(".env", encoding="utf-8-sig")
+            found = dotenv_values(ENV_FILE, encoding="utf-8-sig")
         values: dict[str, Any] = {}
         for setting in fields(cls):
             name = variable(setting.name)
@@ -90,6 +100,11 @@ class Settings:
     @property
     def database(self) -> Path:
         return self.folder / "lorem.db"
+
+    @property
+    def old_keys(self) -> list[str]:
+        """None count without a current key, so that a database is never decrypted by mistake."""
+        return re.findall(_KEY, self.old_database_keys) if self.database_key else []
 
     def over(self, limit: str, what: str) -> LoremError:
         """The refusal for passing a limit. `what` has a `{}` where the limit's value goes."""

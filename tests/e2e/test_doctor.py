@@ -48,7 +48,7 @@ async def test_a_sound_set_up_passes_before_and_while_it_runs(stopped_bot, disco
 async def test_a_missing_intent_or_key_is_only_a_note(stopped_bot, discord):
     discord.app.message_content = False
     notes, wrong = await examine(stopped_bot, LOREM_DATABASE_KEY=None)
-    assert "Developer Portal" in notes["Intent"] and "openssl rand" in notes["Key"]
+    assert "Developer Portal" in notes["Intent"] and "lorem setup" in notes["Key"]
     assert not wrong
 
 

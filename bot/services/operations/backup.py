@@ -1,7 +1,8 @@
 """Backups, as files or as streams. A stream is how one leaves and enters a container."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -11,7 +12,7 @@ from bot.services.operations import health
 from bot.settings import Settings
 from bot.store import backups
 from bot.store.backups import Restored
-from bot.store.sqlite import locks, replacing
+from bot.store.sqlite import file, locks, replacing
 
 
 def to_file(settings: Settings, target: Path) -> None:
@@ -34,41 +35,54 @@ def to_file(settings: Settings, target: Path) -> None:
 def to_stream(settings: Settings, stream: BinaryIO) -> None:
     with (
         replacing.beside(settings.database) as folder,
-        _snapshot(settings, folder).open("rb") as file,
+        _snapshot(settings, folder).open("rb") as backup,
     ):
         try:
-            shutil.copyfileobj(file, stream)
+            shutil.copyfileobj(backup, stream)
             stream.flush()
         except OSError as error:
             raise LoremError(f"The backup was cut short: {error.strerror}. Delete it.") from error
 
 
 def _snapshot(settings: Settings, folder: Path) -> Path:
-    backups.snapshot(settings.database.resolve(), settings.database_key, folder / "backup")
-    return folder / "backup"
+    path, key, draft = settings.database.resolve(), settings.database_key, folder / "backup"
+    with file.hold(path):
+        opener = file.examine(path, key, old_keys=settings.old_keys).key
+        backups.snapshot(path, opener or key, draft)
+    file.leave_old_key(draft, key, settings.old_keys)
+    return draft
 
 
 def restore(settings: Settings, source: Path | BinaryIO) -> Restored:
     """All the work is done on a copy, so the backup itself is only read."""
     path, key = settings.database.resolve(), settings.database_key
-    with (
-        health.alone(settings, "The bot is running. Stop it, restore, and start it again."),
-        locks.exclusive(path, 1, "Another lorem command is using the database. Wait for its end."),
-        replacing.beside(path) as folder,
-    ):
+    with alone_with_database(settings), ExitStack() as stack:
+        file.leave_old_key(path, key, settings.old_keys)  # so that its opt-outs can be read
+        folder = stack.enter_context(replacing.beside(path))
         draft = folder / "backup"
         draft.touch(mode=0o600)
         if isinstance(source, Path):
-            with source.open("rb") as file:
-                _receive(file, draft)
+            with source.open("rb") as stream:
+                _receive(stream, draft)
             with suppress(FileNotFoundError):  # a database that was copied by hand may have a log
                 shutil.copyfile(f"{source}-wal", f"{draft}-wal")
         else:
             _receive(source, draft)
+        file.leave_old_key(draft, key, settings.old_keys)
         backups.check(draft, key, str(source) if isinstance(source, Path) else "the backup")
         return backups.install(draft, key, path)
 
 
+@contextmanager
+def alone_with_database(settings: Settings) -> Iterator[None]:
+    in_use = "Another lorem command is using the database. Wait for its end."
+    with (
+        health.alone(settings, "The bot is running. Stop it, try again, and then start it."),
+        locks.exclusive(settings.database.resolve(), 1, in_use),
+    ):
+        yield
+
+
 def _receive(stream: BinaryIO, draft: Path) -> None:
-    with draft.open("wb") as file:
-        shutil.copyfileobj(stream, file)
+    with draft.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)

@@ -54,7 +54,7 @@ def _key(settings: Settings) -> Iterator[tuple[Verdict, str]]:
     if settings.database_key:
         yield "ok", "LOREM_DATABASE_KEY is set. Keep a copy: nothing can be read without it."
     else:
-        cure = "For a new or plain database, make one with: openssl rand -hex 32"
+        cure = "Make one with: lorem setup"
         yield "note", f"LOREM_DATABASE_KEY is not set, so /learn is off. {cure}"
 
 
@@ -110,12 +110,12 @@ def _database(settings: Settings) -> Iterator[tuple[Verdict, str]]:
     if not path.exists():
         yield "ok", f"None yet at {path}. The first start makes it."
         return
-    state = file.examine(path, key)
-    if not file.is_whole(path, key if state.encrypted else ""):
+    state = file.examine(path, key, old_keys=settings.old_keys)
+    if not file.is_whole(path, state.key):
         raise LoremError(f"{path} is damaged. Stop the bot, and run: lorem restore BACKUP")
     kind = "encrypted" if state.encrypted else "not encrypted"
     yield "ok", f"{path} is whole ({path.stat().st_size / MB:,.1f} MB, {kind})."
-    if key and not state.encrypted:
+    if key != state.key:
         yield "note", "The key is new. Restart the bot to encrypt the database."
     if state.format < FORMAT:
         yield "note", "It is of an older format. Restart the bot to upgrade it."

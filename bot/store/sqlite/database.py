@@ -1,7 +1,7 @@
 """The open database: one writer, and readers that never wait for it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -66,9 +66,11 @@ class Database:
 
 
 @asynccontextmanager
-async def open_database(path: Path, key: str) -> AsyncIterator[Database]:
+async def open_database(
+    path: Path, key: str, old_keys: Sequence[str] = ()
+) -> AsyncIterator[Database]:
     async with AsyncExitStack() as stack:
-        stack.enter_context(await asyncio.to_thread(prepare, path, key))
+        stack.enter_context(await asyncio.to_thread(prepare, path, key, old_keys))
         connections = []
         for _ in range(4):
             connections.append(await Sql.open(path, key))

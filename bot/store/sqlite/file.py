@@ -1,5 +1,6 @@
 """The database as a file: is it ours, does the key fit, is it whole, and how it is made ready."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,21 +15,23 @@ from bot.store.sqlite.migrate import APPLICATION_ID, FORMAT, format_of, migrate
 
 class State(NamedTuple):
     format: int  # 0 for an empty file
-    encrypted: bool
+    key: str  # the one that opens it, which is empty for a plain file
 
-    def ready(self, key: str) -> bool:
-        return self == (FORMAT, bool(key))
+    @property
+    def encrypted(self) -> bool:
+        return bool(self.key)
 
 
-def prepare(path: Path, key: str) -> locks.Lock:
+def prepare(path: Path, key: str, old_keys: Sequence[str] = ()) -> locks.Lock:
     """Leave a database of today's format at `path`, or refuse with nothing changed.
 
+    One that is plain, or has one of the old keys, is encrypted with `key`.
     Until the lock that this returns is given up, no other process replaces or migrates it.
     """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     replacing.sweep(path)
-    if lock := _hold_if_ready(path, key):
+    if lock := _hold_if_ready(path, key, old_keys):
         return lock
     in_use = (
         "The database must be encrypted or upgraded, which can't be done while it is in use. "
@@ -36,8 +39,8 @@ def prepare(path: Path, key: str) -> locks.Lock:
     )
     # The lock may be taken by a process that has just made it ready, so look again afterwards.
     with suppress(locks.InUseError), locks.exclusive(path, 1, in_use):
-        _make_ready(path, key)
-    if lock := _hold_if_ready(path, key):
+        _make_ready(path, key, old_keys)
+    if lock := _hold_if_ready(path, key, old_keys):
         return lock
     raise locks.InUseError(in_use)
 
@@ -48,28 +51,40 @@ def hold(path: Path) -> locks.Lock:
     return locks.shared(path, BUSY_SECONDS, busy)
 
 
-def _hold_if_ready(path: Path, key: str) -> locks.Lock | None:
+def _hold_if_ready(path: Path, key: str, old_keys: Sequence[str]) -> locks.Lock | None:
     with ExitStack() as stack:
         stack.enter_context(hold(path))
-        return stack.pop_all() if path.exists() and examine(path, key).ready(key) else None
+        ready = path.exists() and examine(path, key, old_keys=old_keys) == (FORMAT, key)
+        return stack.pop_all() if ready else None
 
 
-def _make_ready(path: Path, key: str) -> None:
+def _make_ready(path: Path, key: str, old_keys: Sequence[str]) -> None:
     if not path.exists():
         path.touch(mode=0o600)
     with explained():
-        if key and not examine(path, key).encrypted:
-            _encrypt(path, key)
+        if (opener := examine(path, key, old_keys=old_keys).key) != key:
+            encrypt(path, opener, key)
         with closing(connect(path, key)) as connection:
             migrate(connection)
 
 
-def _encrypt(path: Path, key: str) -> None:
-    """The plain file stays in place until one rename, so a kill at any moment loses nothing."""
-    replacing.fold_log(path, "")
+def leave_old_key(path: Path, key: str, old_keys: Sequence[str]) -> None:
+    """Give `key` to an undamaged file that has an old one. Nobody else may have the file open."""
+    if old_keys and path.exists():
+        opener = None
+        with suppress(sqlcipher3.DatabaseError):  # damage is reported by whoever opens it next
+            opener = opening_key(path, key, old_keys)
+        if opener and opener != key and is_whole(path, opener):
+            encrypt(path, opener, key)
+
+
+@explained()
+def encrypt(path: Path, opener: str, key: str) -> None:
+    """The old file stays in place until one rename, so a kill at any moment loses nothing."""
+    replacing.fold_log(path, opener)
     with replacing.beside(path) as folder:
-        with closing(connect(path, "")) as plain:
-            replacing.export(plain, folder / path.name, key)
+        with closing(connect(path, opener)) as old:
+            replacing.export(old, folder / path.name, key)
         replacing.swap_in(folder / path.name, path)
 
 
@@ -81,9 +96,9 @@ def look_into(path: Path, key: str) -> closing[Any]:
     )
 
 
-def opening_key(path: Path, key: str) -> str | None:
-    """`key` if it opens the file, "" if the file is plain, and None if neither is so."""
-    for attempt in dict.fromkeys((key, "")):
+def opening_key(path: Path, key: str, old_keys: Sequence[str] = ()) -> str | None:
+    """The key that opens the file, "" if the file is plain, and None if no key does."""
+    for attempt in dict.fromkeys((key, "", *old_keys)):
         with look_into(path, attempt) as connection:
             try:
                 format_of(connection)
@@ -95,11 +110,11 @@ def opening_key(path: Path, key: str) -> str | None:
     return None
 
 
-def examine(path: Path, key: str, name: str = "") -> State:
+def examine(path: Path, key: str, name: str = "", old_keys: Sequence[str] = ()) -> State:
     """Refuses a database that can't be used, calling it by `name` if it is a copy."""
     name = name or str(path)
     with explained():
-        opener = opening_key(path, key)
+        opener = opening_key(path, key, old_keys)
         if opener is None:
             cause = (
                 f"LOREM_DATABASE_KEY does not open {name}: the key is wrong"
@@ -121,7 +136,7 @@ def examine(path: Path, key: str, name: str = "") -> State:
             f"{name} was written by a newer release of Lorem Bot, and was left untouched. "
             "Upgrade the bot."
         )
-    return State(found, bool(opener))
+    return State(found, opener)
 
 
 def is_whole(path: Path, key: str) -> bool:
@@ -131,3 +146,10 @@ def is_whole(path: Path, key: str) -> bool:
             return bool(connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])
     except sqlcipher3.DatabaseError:
         return False
+
+
+def is_encrypted(path: Path) -> bool:
+    """Judged by its first bytes, which needs neither a key nor leave to write."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return file.read(16) not in (b"", b"SQLite format 3\0")
+    return False

@@ -70,26 +70,27 @@ def fold_log(path: Path, key: str) -> None:
 
 def swap_in(finished: Path, path: Path) -> None:
     """Rename a finished database to `path`, durably."""
-    _sync(finished)
+    sync(finished)
     for ending in ("-journal", "-wal", "-shm"):  # SQLite would apply the old log to the new file
         Path(f"{path}{ending}").unlink(missing_ok=True)
     finished.replace(path)
-    _sync(path.parent)
+    sync(path.parent)
 
 
 def publish(finished: Path, path: Path) -> None:
     """Move a finished database to `path`, durably, unless a file is already there."""
-    _sync(finished)
+    sync(finished)
     try:
         path.hardlink_to(finished)
     except OSError:  # memory sticks and network shares have no links
         if path.exists():
             raise
         finished.rename(path)
-    _sync(path.parent)
+    sync(path.parent)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
+    """Flush a file, or the names in a folder, to the disk."""
     if os.name == "posix":  # elsewhere a folder can't be opened, and SQLite has synced the file
         descriptor = os.open(path, os.O_RDONLY)
         try:
