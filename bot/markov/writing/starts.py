@@ -1,54 +1,50 @@
-"""Finds typed start words in a model, and suggests others."""
+"""Finds a typed start in a model, and suggests others."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.arrays import Indices
 from bot.markov.index.model import DEPTH, FIRST_WORD, Model
-from bot.markov.text.words import fold, is_letter, is_unspaced, join, lower, split
+from bot.markov.text.words import fold, is_unspaced, join, lower, split
+from bot.markov.writing.phrases import Phrase, occurrences, phrases, readings
 
 MAX_START = DEPTH
-_SAMPLE = 2048  # Positions looked at to rank the words that follow a common phrase.
+_READINGS = 16  # Of one start, in a script without spaces, among which a choice is made.
+_SPELLING_SAMPLE = 256  # Places looked at to choose among the spellings of a start.
+_FOLLOWER_SAMPLE = 2048  # Places looked at to rank the words that follow a phrase.
 _COMMON = 20_000  # Words considered as close matches whatever their first letter.
-_CLOSE = 0.5  # The share of letters that a close match has right.
-
-
-class _Match(NamedTuple):
-    """Words that stand together in the model, and their span."""
-
-    ids: tuple[int, ...]
-    start: int
-    stop: int
+_LETTERS_FOR_A_SLIP = 3, 8  # A close match may be one slip away from so many letters, and two.
+_CHARACTERS_READ, _WORDS_READ = 4000, 200  # Of a line whose telling words are wanted.
+_LONGEST_STEM = 8
 
 
 def find_start(model: Model, text: str, rng: np.random.Generator) -> list[int]:
     """The ids of the typed words: as spelled if possible, else a like spelling, by frequency."""
-    typed = text.split()
-    if not typed:
+    if not text.strip():
         return []
-    places = _places(model, typed)
-    if not places:
-        if len(split(text)) > MAX_START:
-            raise LoremError(f"A start can have at most {MAX_START} words. Try a shorter one.")
-        raise UnknownStartError(
-            "This voice does not know that start. Try other words, or fewer of them."
-        )
-    sizes = np.cumsum([stop - start for _, start, stop in places])
-    draw = rng.integers(sizes[-1])
-    chosen = int(sizes.searchsorted(draw, "right"))
-    length, _, stop = places[chosen]
-    position = model.order[stop - sizes[chosen] + draw]
-    return list(model.ids[position : position + length].tolist())
+    found = spellings_of(model, text)
+    chosen = np.cumsum(list(found.values())).searchsorted(rng.integers(found.total()), "right")
+    return list(list(found)[chosen])
+
+
+def spellings_of(model: Model, text: str) -> Counter[Phrase]:
+    """What the typed words may stand for, and about how often each occurs. Never empty."""
+    if found := _best_matches(model, text.split()):
+        return found
+    if len(split(text[:_CHARACTERS_READ])) > MAX_START:
+        raise LoremError(f"A start can have at most {MAX_START} words. Try a shorter one.")
+    raise UnknownStartError(
+        "This voice does not know that start. Try other words, or fewer of them."
+    )
 
 
 def knows(model: Model, text: str) -> bool:
     """Whether `find_start` would accept the text."""
     typed = text.split()
-    return not typed or bool(_places(model, typed))
+    return not typed or bool(_best_matches(model, typed))
 
 
 def random_start(model: Model, rng: np.random.Generator) -> str:
@@ -59,16 +55,37 @@ def random_start(model: Model, rng: np.random.Generator) -> str:
     return join([model.vocabulary[int(model.ids[starts[rng.integers(len(starts))]])]])
 
 
+def telling_words(model: Model, text: str, limit: int = 3) -> list[str]:
+    """The known words of any line that say most about it, each as the model most often spells it.
+
+    The rarest come first. Last come numbers, symbols, `@someone`, and words that the model knows
+    only from this very line.
+    """
+    words = split(text[:_CHARACTERS_READ])
+    learned = len(words) > 1 and knows(model, join(words[:MAX_START]))
+    ranks = {}
+    for word in islice(dict.fromkeys(map(fold, words)), _WORDS_READ):
+        spellings = model.vocabulary.matching(word) or _same_stem(model, word)
+        if count := occurrences(model, spellings):
+            vague = word == "someone" or not any(map(str.isalpha, word))
+            commonest, _ = _commonest(model, spellings, 1).popitem()
+            ranks[commonest] = vague, learned and count == 1, count, -len(word)
+    ranked = sorted(ranks, key=ranks.__getitem__)
+    return [join(model.vocabulary.spell(phrase)) for phrase in ranked[:limit]]
+
+
 def complete(model: Model, typed: str, limit: int) -> list[str]:
     """Known starts that finish the last typed word, or add one after a space; commonest first."""
     words = typed.split()
-    unfinished = words.pop() if words and not typed[-1].isspace() else ""
-    counts: Counter[tuple[int, ...]] = Counter()
-    for rest, matches in _beginnings(model, _whole(model, words), unfinished):
-        candidates = model.vocabulary.starting(rest)
-        for match in sorted(matches, key=lambda match: match.start - match.stop)[:limit]:
-            for word, count in _commonest(model, match, candidates, 2 * limit):
-                counts[(*match.ids, word)] = count
+    if not words or typed[-1].isspace():
+        words.append("")
+    counts: Counter[Phrase] = Counter()
+    for pattern, last in islice(readings(model, words), _READINGS):
+        endings = model.vocabulary.starting(last)
+        if pattern:
+            counts |= phrases(model, (*pattern, endings), _FOLLOWER_SAMPLE)
+        else:
+            counts |= _commonest(model, endings, 2 * limit)
 
     # Spellings of the same words are one suggestion, in the commonest of them.
     ranked = counts.most_common(3 * limit)
@@ -85,7 +102,7 @@ def complete(model: Model, typed: str, limit: int) -> list[str]:
 
 def close_matches(model: Model, text: str, limit: int) -> list[str]:
     """Known starts that resemble an unknown one, the most alike first."""
-    words = split(text)[:MAX_START]
+    words = split(text[:_CHARACTERS_READ])[:MAX_START]
     if not words:
         return []
     known = 0
@@ -107,69 +124,29 @@ def close_matches(model: Model, text: str, limit: int) -> list[str]:
     return matches
 
 
-def _places(model: Model, typed: list[str]) -> list[tuple[int, int, int]]:
-    """The best matches of the typed words, as a number of words and a span."""
-    if len(typed) > MAX_START:
-        return []
-    heads = _whole(model, typed[:-1])
-    matches = _extend(model, heads, typed[-1])
-    exact = [
-        sum(map(str.__eq__, typed, join(map(model.vocabulary.__getitem__, match.ids)).split()))
-        for match in matches
-    ]
-    best = max(exact, default=0)
-    places = [
-        (len(match.ids), match.start, match.stop)
-        for match, score in zip(matches, exact, strict=True)
-        if score == best
-    ]
-    if best == len(typed):
-        return places
-    for rest, beginnings in _beginnings(model, heads, typed[-1]):
-        for segments in _segments_starting(model, rest):
-            places += [(len(match.ids) + 1, *_span(model, match, segments)) for match in beginnings]
-    return [(length, start, stop) for length, start, stop in places if start < stop]
+def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
+    """The phrases that match the typed words and keep most of their spelling."""
+    if not 0 < len(typed) <= MAX_START:
+        return Counter()
+    vocabulary = model.vocabulary
+    exact = tuple(word for word in map(vocabulary.find, typed) if word is not None)
+    if len(exact) == len(typed) and (times := len(range(*model.span(exact)))):
+        return Counter({exact: times})
 
-
-def _whole(model: Model, typed: list[str]) -> list[_Match]:
-    """Every spelling of the typed words that the model has."""
-    matches = [_Match((), 0, model.words)]
-    for word in typed[: MAX_START + 1]:
-        matches = _extend(model, matches, word)
-    return matches
-
-
-def _extend(model: Model, matches: list[_Match], typed: str) -> list[_Match]:
-    return [
-        longer
-        for rest, beginnings in _beginnings(model, matches, typed)
-        for longer in _followed_by(model, beginnings, model.vocabulary.matching(rest))
-    ]
-
-
-def _beginnings(
-    model: Model, matches: list[_Match], typed: str
-) -> Iterator[tuple[str, list[_Match]]]:
-    """Each way to read whole segments off a typed word: what is left of it, and the matches.
-
-    A phrase typed without its context may be cut elsewhere than it was in the text, so every cut
-    that the vocabulary allows is tried.
-    """
-    typed = fold(typed)
-    reached = {0: matches}
-    while reached:
-        start = min(reached)
-        matches = [match for match in reached.pop(start) if len(match.ids) < MAX_START]
-        if not matches:
-            continue
-        yield fold(typed[start:]), matches
-        for cut in range(start + 1, len(typed)) if is_unspaced(typed) else ():
-            if not is_letter(typed[cut - 1]):
-                continue
-            if not model.vocabulary.starting(typed[start:cut]):
-                break
-            segments = model.vocabulary.matching(typed[start:cut])
-            reached.setdefault(cut, []).extend(_followed_by(model, matches, segments))
+    found: Counter[Phrase] = Counter()
+    ways = list(islice(readings(model, typed), _READINGS))
+    for pattern, last in ways:
+        found |= phrases(model, (*pattern, vocabulary.matching(last)), _SPELLING_SAMPLE)
+    kept = {
+        phrase: sum(map(str.__eq__, typed, join(map(vocabulary.__getitem__, phrase)).split()))
+        for phrase in found
+    }
+    best = max(kept.values(), default=0)
+    found = Counter({phrase: times for phrase, times in found.items() if kept[phrase] == best})
+    for pattern, last in ways if best < len(typed) else ():
+        for segments in filter(None, _segments_starting(model, last)):
+            found |= phrases(model, (*pattern, segments), _SPELLING_SAMPLE)
+    return found
 
 
 def _segments_starting(model: Model, folded: str) -> list[range]:
@@ -178,39 +155,19 @@ def _segments_starting(model: Model, folded: str) -> list[range]:
     return [model.vocabulary.between(folded + low, folded + high) for low, high in scripts]
 
 
-def _span(model: Model, match: _Match, words: range) -> tuple[int, int]:
-    """Where any of these words follows the match."""
-    if not match.ids:
-        return int(model.rows[words.start]), int(model.rows[words.stop])
-    return model.narrow(match.start, match.stop, len(match.ids), words.start, words.stop - 1)
+def _same_stem(model: Model, folded: str) -> range:
+    """In an unspaced script, the segments that begin most like this one: `猫が` for `猫は`."""
+    for length in range(min(len(folded), _LONGEST_STEM), 0, -1) if is_unspaced(folded) else ():
+        stem = folded[:length]
+        # One Chinese character has a meaning, but one or two letters of other scripts have none.
+        if (length > 2 or stem >= "㐀") and (segments := model.vocabulary.starting(stem)):
+            return segments
+    return range(0)
 
 
-def _followed_by(model: Model, matches: list[_Match], words: range) -> Iterator[_Match]:
-    for match in matches:
-        depth = len(match.ids)
-        start, stop = _span(model, match, words)
-        while start < stop:
-            word = int(model.ids[model.order[start] + depth])
-            _, end = model.narrow(start, stop, depth, word, word)
-            yield _Match((*match.ids, word), start, end)
-            start = end
-
-
-def _commonest(model: Model, match: _Match, words: range, limit: int) -> Iterator[tuple[int, int]]:
-    """Those of the words that most often follow the match, and about how often."""
-    if match.ids:
-        start, stop = _span(model, match, words)
-        if start == stop:
-            return
-        step = (stop - start) // _SAMPLE + 1
-        followers = model.ids[len(match.ids) :].take(model.order[start:stop:step])
-        ids, counts = np.unique(followers, return_counts=True)
-        counts *= step
-    else:
-        ids = np.arange(words.start, words.stop, dtype=np.uint32)
-        counts = np.diff(model.rows[words.start : words.stop + 1]).astype(np.int64)
-    top = _largest(counts, limit)
-    yield from zip(ids[top].tolist(), counts[top].tolist(), strict=True)
+def _commonest(model: Model, words: range, limit: int) -> Counter[Phrase]:
+    counts = np.diff(model.rows[words.start : words.stop + 1]).astype(np.int64)
+    return Counter({(words[at],): int(counts[at]) for at in _largest(counts, limit).tolist()})
 
 
 def _largest(counts: Indices, limit: int) -> Indices:
@@ -225,11 +182,12 @@ def _common_words(model: Model) -> Indices:
 
 
 def _alike(model: Model, word: str, limit: int) -> list[str]:
-    """The words that are spelled most like this one, each in its commonest spelling."""
+    """The words that this one may be a slip for, each in its commonest spelling."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     vocabulary, folded = model.vocabulary, fold(word)
+    slips = sum(len(folded) >= letters for letters in _LETTERS_FOR_A_SLIP)
     # A slip rarely hits the first letter of a rare word, so most of a vocabulary can go unread.
     for length in range(1, len(folded) + 1):
         near = vocabulary.starting(folded[:length])
@@ -240,11 +198,11 @@ def _alike(model: Model, word: str, limit: int) -> list[str]:
     words = vocabulary.spell(ids)
     lowered = lower("\n".join(words)).split("\n") if words else []
     # Punctuation still counts in this first, rough pass.
-    rough = process.extract(folded, lowered, scorer=OSA.normalized_similarity, limit=200)
+    rough = process.extract(folded, lowered, scorer=OSA.distance, score_cutoff=slips + 3, limit=400)
     close = [
-        (OSA.distance(folded, fold(words[index])), -model.count(ids[index]), words[index])
+        (distance, -model.count(ids[index]), words[index])
         for _, _, index in rough
-        if OSA.normalized_similarity(folded, fold(words[index])) >= _CLOSE
+        if (distance := OSA.distance(folded, fold(words[index]))) <= slips
     ]
     spellings: dict[str, str] = {}
     for _, _, spelling in sorted(close):

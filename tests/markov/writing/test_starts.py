@@ -1,10 +1,21 @@
+import sys
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.text.words import join, split
-from bot.markov.writing.starts import close_matches, complete, find_start, knows, random_start
+from bot.markov.writing.starts import (
+    close_matches,
+    complete,
+    find_start,
+    knows,
+    random_start,
+    telling_words,
+)
 from tests.markov.making import awkward_texts, learn
 
 JAPANESE = "今日は天気がいいので、猫が公園へ散歩に行きました。"
@@ -108,3 +119,76 @@ def test_an_empty_model_knows_nothing():
     assert not knows(model, "a")
     assert complete(model, "", 5) == close_matches(model, "a", 5) == []
     assert random_start(model, np.random.default_rng(0)) == ""
+
+
+def test_a_close_match_is_really_close():
+    model = learn(["to back two tacit, “Tacos!” elephant"])
+    assert close_matches(model, "taco", 5) == ["“Tacos!”"]
+    assert close_matches(model, "elefhent", 5) == ["elephant"]
+    assert close_matches(model, "tp", 5) == []
+
+
+def test_a_rare_spelling_of_common_words_is_found():
+    assert found(["of the"] * 20_000 + ["(Of THE zebra"], "of the zebra") == {"(Of THE zebra"}
+    assert found(["of the"] * 20_000 + ["the of"], "the of") == {"the of"}
+
+
+def test_telling_words_are_the_rarest_known_ones():
+    model = learn(
+        ["the cat sat", "the Pizza is hot", "is the Pizza pizza! 42", "@someone", JAPANESE]
+    )
+    line = "@someone is the PIZZA for my cat? 42 " + "unknown " * 5000
+    assert telling_words(model, line, 9) == ["cat", "is", "Pizza", "the", "@someone", "42"]
+    assert telling_words(model, "猫はどこですか", 1) == ["猫が"]
+    assert telling_words(model, "taco") == telling_words(model, "") == []
+
+
+def test_a_word_known_only_from_the_line_itself_tells_least():
+    assert telling_words(learn(["my xqz cat", "my cat", "my"]), "my xqz cat") == [
+        "cat",
+        "my",
+        "xqz",
+    ]
+
+
+@given(awkward_texts, awkward_texts)
+def test_every_telling_word_is_a_start(text, line):
+    model = learn([text])
+    assert all(knows(model, word) for word in telling_words(model, line))
+
+
+def calls(work):
+    """How many functions the work calls, which unlike its time is the same on every run."""
+    events = []
+    sys.setprofile(lambda frame, event, argument: event.endswith("call") and events.append(None))
+    try:
+        with suppress(LoremError):
+            work()
+    finally:
+        sys.setprofile(None)
+    return len(events)
+
+
+@given(st.sampled_from([2, 6, 50, 2000]), st.integers(1, 9), st.sampled_from(["", " ", " b", "~"]))
+def test_work_is_bounded_however_many_spellings_there_are(spellings, length, ending):
+    rng = np.random.default_rng(spellings)
+    marks = str.maketrans("0123456789", "!?.,;:*#%&")
+    words = ["a", "A", *("a" + str(number).translate(marks) for number in range(spellings))]
+    model = learn(
+        [" ".join(words[n] for n in row) for row in rng.integers(spellings, size=(30, 90))]
+    )
+    typed = " ".join(["a"] * length) + ending
+    close_matches(model, "b", 1)  # So that imports are not counted.
+    assert calls(lambda: find_start(model, typed, rng)) < 20_000
+    assert calls(lambda: knows(model, typed)) < 20_000
+    assert calls(lambda: complete(model, typed, 25)) < 20_000
+    assert calls(lambda: close_matches(model, typed, 4)) < 100_000
+
+
+@pytest.mark.parametrize("length", [5, 40, 1000])
+def test_work_is_bounded_however_many_cuts_there_are(length):
+    rng = np.random.default_rng(0)
+    model = learn([" ".join("ー" * size for size in rng.integers(1, 9, 5000))])
+    assert knows(model, "ー" * 5)
+    assert calls(lambda: knows(model, "ー" * length)) < 150_000
+    assert calls(lambda: complete(model, "ー" * length, 25)) < 150_000
