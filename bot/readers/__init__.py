@@ -1,5 +1,6 @@
 """Turns the bytes of a file into cleaned passages, whatever its format."""
 
-from bot.readers.reading import Batch, Reading, read
+from bot.readers.batches import Batch
+from bot.readers.detect import Reading, read
 
 __all__ = ["Batch", "Reading", "read"]

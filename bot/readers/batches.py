@@ -1,18 +1,18 @@
 """What every reader returns: a format's name and its cleaned text, in batches."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.cleaning.clean import clean_message
 from bot.markov.text.words import PASSAGE_END
 from bot.readers.text_file import BLOCK, in_blocks
 
-# A message of an export, with its keys spelled by `plain_name`, and a way to go through them all.
-Record = Mapping[str, Any]
-Records = Callable[[], Iterator[Record]]
-# A message's text, its id and its author's id.
-Message = tuple[str, int | None, int | None]
+Record = Mapping[str, Any]  # one message of an export, its keys spelled by `plain_name`
+Records = Callable[[], Iterator[Record]]  # each call starts again at the first record
+Message = tuple[str, int | None, int | None]  # the text, its id and its author's id
 
 
 class Batch(NamedTuple):
@@ -26,6 +26,12 @@ class Batch(NamedTuple):
 class Contents(NamedTuple):
     format: str
     batches: Iterator[Batch]
+
+
+@lru_cache(maxsize=256)
+def plain_name(name: str) -> str:
+    """`Author ID`, `author_id` and `authorId` are one name."""
+    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def text_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:

@@ -106,6 +106,13 @@ class TextFile:
         )
 
 
+def printable(text: str, longest: int = 80) -> str:
+    """A user's text, fit to stand in a one-line message."""
+    if len(text) > longest:
+        text = f"{text[: longest // 2]}…{text[-longest // 2 :]}"
+    return "".join(character if character.isprintable() else " " for character in text).strip()
+
+
 def in_blocks(texts: Iterable[str]) -> Iterator[str]:
     """The same text in blocks, each cut at the widest break near its end."""
     held: list[str] = []

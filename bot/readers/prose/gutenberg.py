@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-# No header or licence is longer than this. Where one has lost its other end, the text stays.
+# No header or licence is longer than this. If its other end is not this near, the text is kept.
 _REACH = 40_000
 
 _PARAGRAPH_END = r".{0,200}(?:\n[^\n*].{0,200}){0,%d}"

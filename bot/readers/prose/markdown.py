@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.cleaning.markup import without_entities, without_formatting
 from bot.readers.batches import Contents
-from bot.readers.prose import read_blocks
+from bot.readers.prose.plain import read_blocks
 from bot.readers.text_file import TextFile
 
 _GLANCE = 8_000

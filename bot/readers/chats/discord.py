@@ -13,13 +13,13 @@ from bot.readers.batches import (
     Record,
     Records,
     message_batches,
+    plain_name,
     text_batches,
 )
-from bot.readers.columns import plain_name
 from bot.readers.text_file import TextFile
 
 CSV_HEADER = ["AuthorID", "Author", "Date", "Content", "Attachments", "Reactions"]
-# By this a piece of an export is known without its header.
+# A row of an export, which identifies a piece that was pasted without the header.
 CSV_ROW = re.compile(r'\s*+"?\d{17,19}"?,"?[^,\n]{1,40},"?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}[+-]')
 
 _BY_PEOPLE = ("default", "reply", "0", "19")

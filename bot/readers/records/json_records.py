@@ -6,26 +6,24 @@ from itertools import chain, islice
 from typing import Any
 
 from bot.errors import LoremError
-from bot.readers.batches import Contents, Record, text_batches
-from bot.readers.columns import (
+from bot.readers.batches import Contents, Record, plain_name, text_batches
+from bot.readers.chats.exports import Export, export_with
+from bot.readers.records.columns import (
+    MOST_COLUMNS,
     SAMPLED_CHARACTERS,
     SAMPLED_RECORDS,
     choose_column,
     is_bot_flag,
-    plain_name,
 )
-from bot.readers.exports import Export, export_with
-from bot.readers.json_stream import Path, groups, is_json_lines
-from bot.readers.opening import printable
-from bot.readers.text_file import TextFile
+from bot.readers.records.json_stream import Path, groups, is_json_lines
+from bot.readers.text_file import TextFile, printable
 
-_MOST_COLUMNS = 500
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # What may stand before the JSON: comments, a code fence, or the variable of a Twitter archive.
 _PREAMBLE = re.compile(
     r"(?:\s*+(?://|#|```).*\n){0,20}(?:\s*+window\.YTD\.(?P<twitter>\w++)[\w.]*+\s*+=)?"
 )
-# Enough of an opening that prose which starts with a bracket or a quotation does not have it.
+# Prose may start with a bracket or a quotation too, so this asks for a little more.
 _OPENING = re.compile(
     rf"[\s\[]*+\{{\s*+{_STRING}\s*+:"
     rf"|\s*+\[[\s\[]*+(?:-?\d++,\s*+)?{_STRING}\s*+(?:,\s*+[\"\d\[{{n]|\]\s*+(?:[,\[\]]|$))"
@@ -71,7 +69,7 @@ class _Survey:
         self.export_path: Path = ()
         seen: dict[Path, int] = {}
         for path, records in groups(file, start):
-            if path not in seen and len(seen) >= _MOST_COLUMNS:
+            if path not in seen and len(seen) >= MOST_COLUMNS:
                 continue
             if not records:
                 self.samples.setdefault(path, [])
@@ -85,8 +83,8 @@ class _Survey:
         for message in islice(_messages(record), 0 if self.export else 10):
             if export := export_with(message):
                 self.export, self.export_path = export, path
-        for column, value in islice(_leaves(path, _as_record(record)), _MOST_COLUMNS):
-            if column in self.samples or len(self.samples) < _MOST_COLUMNS:
+        for column, value in islice(_leaves(path, _as_record(record)), MOST_COLUMNS):
+            if column in self.samples or len(self.samples) < MOST_COLUMNS:
                 values = self.samples.setdefault(column, [])
                 if isinstance(value, str | int | float) and len(values) < SAMPLED_RECORDS:
                     values.append(value[:SAMPLED_CHARACTERS] if isinstance(value, str) else "0")
@@ -146,7 +144,7 @@ def _texts(file: TextFile, start: int, column: Path, bot_flag: Path | None) -> I
 def _as_record(record: Any) -> Any:
     """An array of plain values is a row of a table, whose columns are numbered."""
     if isinstance(record, list) and record and not isinstance(record[0], dict | list):
-        return {str(number): cell for number, cell in enumerate(record[:_MOST_COLUMNS], 1)}
+        return {str(number): cell for number, cell in enumerate(record[:MOST_COLUMNS], 1)}
     return record
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from bot.readers.batches import Contents
-from bot.readers.prose import read_blocks
+from bot.readers.prose.plain import read_blocks
 from bot.readers.text_file import TextFile
 
 # Chinese puts titles in the same brackets, so only a reading in kana is a sign of this format.

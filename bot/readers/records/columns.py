@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 
 from bot.errors import LoremError
-from bot.readers.opening import printable
-from bot.readers.text_file import TextFile
+from bot.readers.batches import plain_name
+from bot.readers.text_file import TextFile, printable
 
 Samples = Mapping[str, Sequence[str]]
 
 SAMPLED_RECORDS = 300
 SAMPLED_CHARACTERS = 200
+MOST_COLUMNS = 500
 
 _MOST_LISTED = 20
 _TEXT_NAME = re.compile(
@@ -20,12 +20,6 @@ _TEXT_NAME = re.compile(
     r"|texte|texto|testo|tekst|nachricht|mensaje|mensagem|текст|сообщение"
     r"|本文|内容|テキスト|メッセージ|消息|訊息|메시지|ข้อความ"
 )
-
-
-@lru_cache(maxsize=256)
-def plain_name(name: str) -> str:
-    """`Author ID`, `author_id` and `authorId` are one name."""
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def is_text_name(name: str) -> bool:
@@ -51,7 +45,7 @@ def choose_column(file: TextFile, samples: Samples) -> str:
         or named
         or (written if len(samples) == 1 else [])
     )
-    # A field that occurs once describes the file, and one further in belongs to a quoted message.
+    # A field that occurs only once describes the file. A deeper one is in a quoted message.
     likely = [name for name in likely if len(samples[name]) > 1] or likely
     if all(map(is_text_name, likely)):
         likely = [name for name in likely if _depth(name) == min(map(_depth, likely))]

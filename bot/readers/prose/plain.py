@@ -7,8 +7,7 @@ from itertools import chain, pairwise
 
 from bot.cleaning.clean import clean_text, normalise
 from bot.readers.batches import Batch, Contents, one_passage, text_batches
-from bot.readers.chat_logs import is_chat, said_in
-from bot.readers.gutenberg import without_gutenberg
+from bot.readers.prose.gutenberg import without_gutenberg
 from bot.readers.text_file import TextFile
 
 _RUN = 30  # lines sampled together
@@ -27,6 +26,21 @@ _ITEM_MARK = re.compile(
     r"|\d\d:\d\d\.\d{2,3})\]|[-•] |%$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_TIME = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AP]M)?"
+_DATE = r"\d[\d./-]{5,9},? "
+_TODAY_AT = r"[^\W\d]{3,12} [^\W\d]{1,3} "  # in any language
+_MAYBE_TIME = re.compile(r":\d\d")
+# The line above a message, as Discord, Telegram and Slack copy it. A bare 3:45 is a song's length.
+_HEADING = re.compile(
+    rf".{{0,40}} — (?:{_TODAY_AT}|{_DATE}|(?!\d:\d\d\s*$)){_TIME}(?: Uhr)?\s*"
+    rf"|.{{1,40}}(?:, \[{_DATE}{_TIME}\]|\S  {_TIME})\s*"
+)
+# Discord puts a name with a badge on a line of its own.
+_BADGED_NAME = re.compile(r"\n(?:(?:APP|BOT|OP)\n)? — \n?")
+_PREFIX = re.compile(
+    rf"\[(?:{_DATE})?{_TIME}\] ?(?:<[^<>]{{1,40}}>|[^:]{{1,40}}:) "
+    rf"|(?:{_DATE})?{_TIME} <[^<>]{{1,40}}> "
+)
 
 
 def read(file: TextFile) -> Contents:
@@ -40,7 +54,7 @@ def read_blocks(format: str, blocks: Iterable[str], skipped: Counter[str]) -> Co
     blocks = chain([first], blocks)
     lines = _sample(first)
     width = sorted(map(len, lines))[len(lines) * 9 // 10] if lines else 0
-    if is_chat(first) or _are_items(lines, width) or _are_few_items(lines, width):
+    if _is_chat(first) or _are_items(lines, width) or _are_few_items(lines, width):
         return Contents(f"{format}, one item a line", _item_batches(blocks, skipped))
     cleaned = (clean_text(block, skipped) for block in blocks)
     return Contents(format, one_passage(_paragraphs(block, width) for block in cleaned))
@@ -103,6 +117,30 @@ def _item_batches(blocks: Iterable[str], skipped: Counter[str]) -> Iterator[Batc
             block, code_blocks = _CODE_BLOCK.subn("", normalise(block))
             if code_blocks:
                 skipped["code blocks"] += code_blocks
-            yield from said_in(_ITEM_MARK.sub("\n", "\n" + block), skipped)
+            yield from _said_in(_ITEM_MARK.sub("\n", "\n" + block), skipped)
 
     return text_batches(items(), skipped)
+
+
+def _is_chat(text: str) -> bool:
+    """Whether names and times mark its opening lines, however those are punctuated."""
+    lines = [line for line in _lines(text[:4000]) if line.strip()]
+    marked = sum(bool(_HEADING.fullmatch(line) or _PREFIX.match(line)) for line in lines)
+    return marked * 5 > len(lines)
+
+
+def _said_in(text: str, skipped: Counter[str]) -> Iterator[str]:
+    """The lines that have text, without names and times."""
+    for line in _lines(text):
+        if ":" in line and _MAYBE_TIME.search(line, 0, 80):
+            if _HEADING.fullmatch(line):
+                skipped["name and date lines"] += 1
+                continue
+            if prefix := _PREFIX.match(line):
+                line = line[prefix.end() :]
+        if line.strip():
+            yield line
+
+
+def _lines(text: str) -> list[str]:
+    return _BADGED_NAME.sub(" — ", text).split("\n")

@@ -1,11 +1,13 @@
-"""Finds a file's encoding, or says why it is not a text file."""
+"""Finds a file's encoding and its reader, or says why it cannot be read."""
 
 import codecs
 import io
 import re
+from collections.abc import Iterator
 
 from bot.errors import LoremError
-from bot.readers.text_file import TextFile
+from bot.readers.batches import Batch, Contents
+from bot.readers.text_file import TextFile, printable
 
 _AS_TEXT = "Save or copy its text into a plain .txt file and use that."
 _USE_TEXT = "Use a text file, such as .txt, .csv or .json."
@@ -26,7 +28,66 @@ _MARKED_UP = re.compile(r"\s*+(?:\{\\(rtf)|<(?:!doctype )?(html)\b|<(svg)\b)", r
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 
 
-def open_text(
+class Reading:
+    """A recognised file. Iterate it once for its text; `skipped` is complete after that."""
+
+    def __init__(self, file: TextFile, contents: Contents) -> None:
+        self._file = file
+        self._batches = contents.batches
+        self.format = contents.format
+        self.encoding = file.encoding
+        self.skipped = file.skipped
+        self.progress = 0.0
+
+    def __iter__(self) -> Iterator[Batch]:
+        for batch in self._batches:
+            self.progress = self._file.bytes_read / len(self._file.data)
+            yield batch
+        if not self.progress:
+            left_out = ", ".join(f"{kind}: {count:,}" for kind, count in self.skipped.items())
+            raise LoremError(
+                f"{self._file.name} has no text to learn"
+                + (f" (left out were {left_out})" if left_out else "")
+                + ". Use a file with something that people wrote."
+            )
+        self.progress = 1.0
+
+
+def read(
+    data: bytes,
+    name: str,
+    *,
+    encoding: str | None = None,
+    column: str | None = None,
+    max_depth: int = 64,
+) -> Reading:
+    """Recognises the file. A fault further in is a LoremError once iteration reaches it."""
+    # Imported here, so that commands which read no file start sooner.
+    from bot.readers.chats import discord, whatsapp
+    from bot.readers.prose import aozora, markdown, plain, subtitles
+    from bot.readers.records import json_records, tables
+
+    file = _open_text(data, name, encoding, column, max_depth)
+    # Each reader returns None for a file that is not its own. The surest signs are tried first.
+    contents = json_records.read(file)
+    if not contents and column is not None:
+        contents = tables.read(file)
+        if not contents:
+            raise LoremError(f"{file.name} has no columns. Leave the column option out.")
+    return Reading(
+        file,
+        contents
+        or discord.read_text(file)
+        or subtitles.read(file)
+        or whatsapp.read(file)
+        or tables.read(file)
+        or markdown.read(file)
+        or aozora.read(file)
+        or plain.read(file),
+    )
+
+
+def _open_text(
     data: bytes, name: str, encoding: str | None, column: str | None, max_depth: int
 ) -> TextFile:
     import chardet
@@ -51,13 +112,6 @@ def open_text(
             "If it is one, check the encoding option."
         )
     return file
-
-
-def printable(text: str, longest: int = 80) -> str:
-    """A user's text, fit to stand in a one-line message."""
-    if len(text) > longest:
-        text = f"{text[: longest // 2]}…{text[-longest // 2 :]}"
-    return "".join(character if character.isprintable() else " " for character in text).strip()
 
 
 def _refuse_kind(name: str, label: str) -> None:

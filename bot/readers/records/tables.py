@@ -9,23 +9,21 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.errors import LoremError
-from bot.readers.batches import Contents, Record, text_batches
-from bot.readers.columns import (
+from bot.readers.batches import Contents, Record, plain_name, text_batches
+from bot.readers.chats.discord import CSV_HEADER, CSV_ROW
+from bot.readers.chats.exports import Export, export_with
+from bot.readers.records.columns import (
+    MOST_COLUMNS,
     SAMPLED_CHARACTERS,
     SAMPLED_RECORDS,
     choose_column,
     is_bot_flag,
     is_text_name,
-    plain_name,
 )
-from bot.readers.discord_exports import CSV_HEADER, CSV_ROW
-from bot.readers.exports import Export, export_with
-from bot.readers.opening import printable
-from bot.readers.text_file import LONGEST_RECORD, TextFile
+from bot.readers.text_file import LONGEST_RECORD, TextFile, printable
 
 _SEPARATORS = "\t,;|"
 _MOST_TITLE_ROWS = 20
-_MOST_COLUMNS = 500
 _GLANCE = 4_000  # enough of a file to see that it is prose
 _LABEL = re.compile(r"#|[^\W\d][\w ()/#%:.-]{0,40}(?<!\.)")
 
@@ -186,7 +184,7 @@ def _is_label(cell: str) -> bool:
 def _names(header: list[str]) -> list[str]:
     """A column without a name of its own goes by its number."""
     names: list[str] = []
-    for number, cell in enumerate(header[:_MOST_COLUMNS], 1):
+    for number, cell in enumerate(header[:MOST_COLUMNS], 1):
         name = cell.strip()
         names.append(name if name and name not in names else f"{name} {number}".strip())
     return names
@@ -226,7 +224,7 @@ def _rows(file: TextFile, layout: _Layout, *, text_is_last: bool = False) -> Ite
                 above -= 1
             elif len(row) == width:
                 yield row
-            elif not _has_content(row[width:]) or width == _MOST_COLUMNS:
+            elif not _has_content(row[width:]) or width == MOST_COLUMNS:
                 yield row + [""] * (width - len(row))
             elif text_is_last:  # its separators were not quoted
                 yield [*row[: width - 1], f"{layout.separator} ".join(row[width - 1 :])]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bot.cleaning.markup import without_entities
 from bot.readers.batches import Contents
-from bot.readers.prose import read_blocks
+from bot.readers.prose.plain import read_blocks
 from bot.readers.text_file import TextFile
 
 _TIMING = r" *+(?:\d{1,2}:)?\d\d?:\d\d(?:[,.]\d{1,3})? *+--> *+\d"

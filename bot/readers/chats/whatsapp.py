@@ -12,7 +12,7 @@ _TIME = (
     r"\d{1,2}(?:[.:]| h )\d\d(?>[.:]\d\d|)"
     r"(?:\s?(?i:[ap]\.?\s?m\.?)|\s[^\W\d]{1,6}\.?(?=\]|\s-))?"
 )
-# Copied messages and old exports. People write dates so too, hence the bracket or dash after it.
+# The short dates of copied messages and old exports. They count only before a bracket or a dash.
 _DAY = r"(?:\d\d?[-/.]\d\d?\.?|(?:\d\d? [^\W\d]{3}|[^\W\d]{3} \d\d?)(?:,? \d{4})?)"
 _STAMP = rf"{_DATE}[^\d\n]{{1,14}}{_TIME}|(?:{_TIME},? {_DATE}|{_DAY},? {_TIME})(?=\]|\s-\s\D)"
 # A system line has no name, though it may quote a group's subject that has a colon in it.

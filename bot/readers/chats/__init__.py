@@ -1,0 +1,1 @@
+"""The exports of chat programs and social networks."""

@@ -1,0 +1,1 @@
+"""Tables and JSON, in which one column holds the text."""
