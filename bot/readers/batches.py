@@ -26,6 +26,8 @@ class Batch(NamedTuple):
 class Contents(NamedTuple):
     format: str
     batches: Iterator[Batch]
+    from_discord: bool = False
+    has_ids: bool = False
 
 
 @lru_cache(maxsize=256)

@@ -35,6 +35,7 @@ class Reading:
         self._file = file
         self._batches = contents.batches
         self.format = contents.format
+        self.from_discord = contents.from_discord
         self.encoding = file.encoding
         self.skipped = file.skipped
         self.progress = 0.0

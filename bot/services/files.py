@@ -15,6 +15,9 @@ from bot.settings import Settings
 if TYPE_CHECKING:
     from bot.readers import Batch
 
+_PACKED_NAMES = (".zip", ".gz", ".tgz", ".docx", ".odt", ".epub", ".pdf")
+_PACKED_BYTES = (b"PK\3\4", b"\x1f\x8b", b"%PDF-")
+
 
 class File(NamedTuple):
     name: str
@@ -32,6 +35,7 @@ class Piece(NamedTuple):
     words: int
     block: bytes
     rows: list[tuple[bytes, int | None, int | None, int]]
+    from_discord: bool  # also when the export has no ids
 
 
 class Summary(NamedTuple):
@@ -39,6 +43,14 @@ class Summary(NamedTuple):
     format: str
     encoding: str
     skipped: Counter[str]
+
+
+def is_packed(name: str, first_bytes: bytes = b"") -> bool:
+    """Whether a file is compressed, and so is a large job however small it is.
+
+    The name tells before the download. The first bytes also tell of a file that was renamed.
+    """
+    return name.lower().endswith(_PACKED_NAMES) or first_bytes.startswith(_PACKED_BYTES)
 
 
 def read_files(
@@ -66,7 +78,8 @@ def read_files(
             limits.check_model(settings, builder.passages, left, spare, builder.vocabulary_bytes)
             rows = _rows(batch, longest)
             added = builder.words - so_far
-            yield Piece(file.source_id, reading.progress, added, b"" if rows else block, rows)
+            block = b"" if rows else block
+            yield Piece(file.source_id, reading.progress, added, block, rows, reading.from_discord)
         overlong = Counter({f"words over {longest} characters": builder.skipped - skipped_before})
         if builder.words == words_before:
             raise limits.refusal(settings, "max_word_length")
@@ -86,18 +99,27 @@ def _rows(batch: "Batch", longest: int) -> list[tuple[bytes, int | None, int | N
     ]
 
 
-def model_of_file(
-    settings: Settings, file: File, *, anonymous: bool = False
-) -> tuple[Model, Summary]:
+def model_of_files(
+    settings: Settings, files: list[File], *, anonymous: bool = False
+) -> tuple[Model, list[Summary]]:
     """A model that is stored nowhere. If `anonymous`, text that members may erase is refused."""
     builder = Builder(longest=settings.max_word_length)
     words = Allowance(settings.max_channel_words, "max_channel_words")
-    for item in read_files(settings, [file], builder, words, settings.max_distinct_words):
+    files = [file._replace(source_id=number) for number, file in enumerate(files, 1)]
+    summaries = []
+    for item in read_files(settings, files, builder, words, settings.max_distinct_words):
         if isinstance(item, Summary):
-            summary = item
+            summaries.append(item)
         elif anonymous and item.rows:
             raise LoremError(
-                f"{file.name} is a Discord export, and nobody could be forgotten from a corpus. "
-                "Train a channel on it instead."
+                f"{files[item.source_id - 1].name} is a Discord export, and nobody could be "
+                "forgotten from a corpus. Train a channel on it instead."
             )
-    return builder.finish(), summary
+    return builder.finish(), summaries
+
+
+def model_of_file(
+    settings: Settings, file: File, *, anonymous: bool = False
+) -> tuple[Model, Summary]:
+    model, [summary] = model_of_files(settings, [file], anonymous=anonymous)
+    return model, summary

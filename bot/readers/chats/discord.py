@@ -86,7 +86,9 @@ def read_text(file: TextFile) -> Contents | None:
             if _is_by_a_person(heading["author"], text, bots_are_marked, file.skipped):
                 yield text
 
-    return Contents("DiscordChatExporter text", text_batches(texts(), file.skipped))
+    return Contents(
+        "DiscordChatExporter text", text_batches(texts(), file.skipped), from_discord=True
+    )
 
 
 def _marks_bots(authors: Iterable[str]) -> bool:

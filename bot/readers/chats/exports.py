@@ -32,7 +32,8 @@ class Export(NamedTuple):
         return file.column is None or plain_name(file.column).endswith(self.text_field)
 
     def read(self, file: TextFile, records: Records) -> Contents:
-        return Contents(self.format, self.batches(file, records))
+        is_discord = self.format.startswith("Discord")
+        return Contents(self.format, self.batches(file, records), is_discord, has_ids=is_discord)
 
 
 def _telegram(file: TextFile, records: Records) -> Iterator[Batch]:
