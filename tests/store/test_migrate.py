@@ -46,7 +46,7 @@ def test_an_empty_database_gets_every_statement_of_every_migration(path, key):
         for script in migrate.MIGRATIONS:
             plain.executescript(script.read_text("utf-8"))
         assert run(path, schema, key) == plain.execute(schema).fetchall()
-    assert file.examine(path, key) == (migrate.FORMAT, bool(key))
+    assert file.examine(path, key) == (migrate.FORMAT, key)
     assert run(path, "PRAGMA journal_mode", key) == [("wal",)]
 
 
