@@ -15,14 +15,17 @@ class Address(NamedTuple):
 
 
 class Channel(NamedTuple):
+    """A row of `channels`. The migrations say what each column means."""
+
     id: int
     server_id: int | None = None
     parent_id: int | None = None
     stamp: int = 0
     revision: int = 0
     last_erasure: int = 0
+    last_file: int = 0
     learning_since: int | None = None
-    heard_until: int = 0
+    synced_until: int = 0
     days: int | None = None
     readable: bool = True
     paused_by: str | None = None
@@ -31,9 +34,10 @@ class Channel(NamedTuple):
     unmeasured_words: int = 0
     voice_corpus: str | None = None
     voice_channel_id: int | None = None
+    voice_server: bool = False
     chatter_chance: float = 0
     chatter_cooldown: int = 10
-    chatter_mentions: bool = False
+    chatter_mentions: bool = True
     # From other tables, so that a request needs one query.
     has_files: bool = False
     has_messages: bool = False
@@ -43,6 +47,10 @@ class Channel(NamedTuple):
     @property
     def learning(self) -> bool:
         return self.learning_since is not None
+
+    @property
+    def heard_until(self) -> int:
+        return self.synced_until
 
 
 class Source(NamedTuple):
@@ -57,6 +65,10 @@ class Source(NamedTuple):
 class Member(NamedTuple):
     deaf_until: int = 0
     allows_mimic: bool = False
+
+    @property
+    def ignored_until(self) -> int:
+        return self.deaf_until
 
     @property
     def opted_out(self) -> bool:

@@ -21,6 +21,7 @@ class Audience(NamedTuple):
 
     channel: Channel
     may_hear: Callable[[int], bool]
+    reads_history: bool = True
 
 
 class Voice(NamedTuple):

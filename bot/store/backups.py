@@ -1,20 +1,45 @@
 """Making a backup of the database, and putting one in its place."""
 
+import asyncio
 import time
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlcipher3
 
 from bot.errors import StorageError
-from bot.store import copies
+from bot.store import erasing, sources
 from bot.store.sqlite import file, replacing
-from bot.store.sqlite.connection import connect, explained
+from bot.store.sqlite.connection import Sql, connect, explained
+
+# What to read from the database that is being replaced, and how to add it to the backup. Either
+# may be the later one, so where they disagree the stricter choice stands. The replaced database
+# may be of any format, which is why columns that were renamed or added since are not named.
+_CARRIED_OVER = {
+    "SELECT * FROM members": """
+        INSERT INTO members VALUES (?, ?, ?)
+        ON CONFLICT DO UPDATE SET ignored_until = max(ignored_until, excluded.ignored_until),
+            allows_mimic = min(allows_mimic, excluded.allows_mimic)""",
+    "SELECT *, NULL FROM tombstones": "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)",
+    "SELECT id FROM deleted_places": "INSERT OR IGNORE INTO deleted_places (id) VALUES (?)",
+    # If learning is off in either, max() gives NULL, which means off.
+    "SELECT learning_since, id FROM channels": """
+        UPDATE channels SET learning_since = max(learning_since, ?) WHERE id = ?""",
+}
+
+
+class Reapplied(NamedTuple):
+    """What a restore carried over from the database that it replaced."""
+
+    whole: bool  # False if damage hid some or all of it
+    opt_outs: int = 0
+    erased: int = 0  # messages
 
 
 class Restored(NamedTuple):
-    reapplied: copies.Reapplied | None  # None if there was no database
+    reapplied: Reapplied | None  # None if there was no database
     kept: Path | None = None  # the old database, if it could not be read to the end
 
 
@@ -27,11 +52,11 @@ def snapshot(path: Path, key: str, draft: Path) -> None:
     if not file.is_whole(draft, key):
         raise StorageError(f"{path} is damaged, so no backup was made. Restore an earlier one.")
     with file.prepare(draft, key), explained():
-        copies.settle(draft, key)
+        asyncio.run(_settle(draft, key))
 
 
 def check(draft: Path, key: str, name: str) -> None:
-    """Refuse a backup that is not ours, not whole or not for this key. Else bring it up to date."""
+    """Refuse a backup that is not ours, is damaged or has another key. Migrate any other."""
     damaged = StorageError(f"{name} is damaged or cut short. Nothing was changed. Try another.")
     try:
         state = file.examine(draft, key, name)
@@ -61,13 +86,13 @@ def kept(path: Path) -> list[Path]:
     return sorted(path.parent.glob(f"{path.name}.replaced-*[0-9]"))
 
 
-def _take_over(draft: Path, key: str, path: Path) -> copies.Reapplied:
+def _take_over(draft: Path, key: str, path: Path) -> Reapplied:
     opener = None
     with suppress(sqlcipher3.DatabaseError):
         opener = file.opening_key(path, key)
     if opener is None:
-        return copies.Reapplied(whole=False)
-    reapplied = copies.reapply(draft, key, path, opener)
+        return Reapplied(whole=False)
+    reapplied = asyncio.run(_reapply(draft, key, path, opener))
     try:
         replacing.fold_log(path, opener)
     except sqlcipher3.DatabaseError:
@@ -82,3 +107,57 @@ def _set_aside(path: Path) -> Path:
         with suppress(FileNotFoundError):
             Path(f"{aside}{ending}").hardlink_to(f"{path}{ending}")
     return aside
+
+
+@asynccontextmanager
+async def _editing(draft: Path, key: str) -> AsyncIterator[Sql]:
+    sql = await Sql.open(draft, key)
+    try:
+        # A journal would hold the erased text, and a draft that fails is thrown away anyway.
+        await sql.run("PRAGMA journal_mode = OFF")
+        await sql.run("BEGIN")
+        yield sql
+        await sql.run("COMMIT")
+        await sql.run("PRAGMA journal_mode = WAL")
+    finally:
+        await sql.close()
+
+
+async def _settle(draft: Path, key: str) -> None:
+    async with _editing(draft, key) as sql:
+        await _finish_erasing(sql)
+
+
+async def _reapply(draft: Path, key: str, replaced: Path, replaced_key: str) -> Reapplied:
+    """Erase from a backup all that the database it replaces was told to forget."""
+    whole = True
+
+    def readable(query: str) -> Iterator[Any]:
+        nonlocal whole
+        try:
+            with file.look_into(replaced, replaced_key) as source:
+                yield from source.execute(query)
+        except sqlcipher3.DatabaseError:
+            whole = False
+
+    async with _editing(draft, key) as sql:
+        for query, statement in _CARRIED_OVER.items():
+            await sql.many(statement, (row[: statement.count("?")] for row in readable(query)))
+        opt_outs = sum(bool(row[1]) for row in readable("SELECT * FROM members"))
+        return Reapplied(whole, opt_outs, await _finish_erasing(sql))
+
+
+async def _finish_erasing(sql: Sql) -> int:
+    """Erase what is half written, half erased or due for erasure. Returns how many messages."""
+    count = "SELECT count(*) FROM messages"
+    before = await sql.value(count)
+    for member_id, until in await erasing.half_forgotten(sql):
+        while await erasing.some_by_author(sql, member_id, until=until):
+            pass
+    while await erasing.some_of_deleted_places(sql):
+        pass
+    await erasing.all_with_tombstones(sql)
+    await sources.abandon(sql, seconds=0)
+    while await sources.purge_some(sql):
+        pass
+    return int(before - await sql.value(count))

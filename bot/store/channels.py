@@ -1,12 +1,10 @@
 """Channels: the settings of each model, and the numbers that tell whether a copy is current."""
 
+from typing import NamedTuple
+
 from bot.records import Address, Channel
 from bot.store.sqlite import bulk
 from bot.store.sqlite.connection import Sql, listed
-
-# A model in memory that is further behind than this many revisions is loaded afresh.
-CATCH_UP_REVISIONS = 20_000
-
 
 _COLUMNS = Channel._fields[: Channel._fields.index("has_files")]
 _HAS = "EXISTS (SELECT 1 FROM sources WHERE channel_id = c.id AND state = 'live' AND kind = '{}')"
@@ -16,6 +14,25 @@ _SELECT = f"""
         coalesce(s.blocklist_stamp, 0), s.removed_at
     FROM channels c LEFT JOIN servers s ON s.id = c.server_id
 """
+
+
+class LearningState(NamedTuple):
+    """What decides whether a channel takes a message."""
+
+    channel_id: int
+    server_id: int | None
+    learning_since: int | None
+    history_started: int | None  # if its history is being read
+    days: int | None
+    paused_by: str | None
+    distinct_words: int
+    spare_words: int
+    source_id: int | None  # of the learned messages, once there were any
+    words: int
+
+    @property
+    def reading_since(self) -> int | None:
+        return self.history_started
 
 
 async def _where(sql: Sql, condition: str, *parameters: object) -> list[Channel]:
@@ -50,6 +67,19 @@ async def learning(sql: Sql, channel_ids: set[int]) -> dict[int, int]:
     )
 
 
+async def learning_states(sql: Sql, channel_ids: set[int]) -> list[LearningState]:
+    rows = await bulk.select(
+        sql,
+        """c.id, server_id, learning_since, started, days, paused_by, distinct_words, spare_words,
+        (SELECT id FROM sources WHERE channel_id = c.id AND state = 'live' AND kind = 'messages'),
+        (SELECT coalesce(sum(words), 0) FROM sources WHERE channel_id = c.id AND state = 'live')""",
+        """FROM channels c LEFT JOIN history_jobs ON history_jobs.channel_id = c.id
+        WHERE c.id IN (SELECT value FROM json_each(?))""",
+        listed(channel_ids),
+    )
+    return [LearningState(*row) for row in rows]
+
+
 async def of_server(sql: Sql, server_id: int) -> list[Channel]:
     return await _where(sql, "c.server_id = ?", server_id)
 
@@ -64,6 +94,11 @@ async def expiring(sql: Sql) -> list[Channel]:
 
 async def paused(sql: Sql) -> list[Channel]:
     return await _where(sql, "c.paused_by NOT NULL")
+
+
+async def chiming(sql: Sql) -> list[int]:
+    """The channels where the bot sometimes speaks unasked."""
+    return await sql.column("SELECT id FROM channels WHERE chatter_chance")
 
 
 async def chatty(sql: Sql) -> list[int]:
@@ -99,7 +134,17 @@ async def adopt(sql: Sql, server_id: int, channel_ids: list[int]) -> None:
 
 async def update(sql: Sql, channel_id: int, **values: object) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
+    assignments = assignments.replace("heard_until", "synced_until")
     await sql.run(f"UPDATE channels SET {assignments} WHERE id = ?", *values.values(), channel_id)
+
+
+async def start_learning(sql: Sql, channel_id: int, now: int) -> None:
+    await sql.run(
+        """UPDATE channels SET learning_since = ?2, synced_until = ?2
+        WHERE id = ?1 AND learning_since IS NULL""",
+        channel_id,
+        now,
+    )
 
 
 async def restamp(sql: Sql, channel_id: int) -> None:
@@ -107,23 +152,24 @@ async def restamp(sql: Sql, channel_id: int) -> None:
     await sql.run("UPDATE channels SET stamp = random() WHERE id = ?", channel_id)
 
 
-async def listening(sql: Sql, server_id: int) -> bool:
-    """Whether any channel of a server may be about to store a message."""
+async def may_store(sql: Sql, server_id: int, channel_id: int | None = None) -> bool:
+    """Whether a channel, or any of the server's, holds messages or may be about to."""
     return bool(
         await sql.value(
-            """SELECT 1 FROM channels WHERE server_id = ? AND (learning_since NOT NULL
-                OR EXISTS (SELECT 1 FROM readings WHERE channel_id = channels.id)
+            f"""SELECT 1 FROM channels WHERE {"id" if channel_id else "server_id"} = ?
+            AND (learning_since NOT NULL
+                OR EXISTS (SELECT 1 FROM history_jobs WHERE channel_id = channels.id)
                 OR EXISTS (SELECT 1 FROM messages WHERE channel_id = channels.id))""",
-            server_id,
+            channel_id or server_id,
         )
     )
 
 
-async def heard(sql: Sql, newest: dict[int, int]) -> None:
+async def mark_synced(sql: Sql, newest: dict[int, int]) -> None:
     """Note for each channel a message up to which none was missed."""
     await sql.run(
-        f"""UPDATE channels SET heard_until = message FROM {bulk.rows_of("channel", "message")}
-        WHERE id = channel AND heard_until < message AND learning_since NOT NULL""",
+        f"""UPDATE channels SET synced_until = message FROM {bulk.rows_of("channel", "message")}
+        WHERE id = channel AND synced_until < message AND learning_since NOT NULL""",
         listed(newest.items()),
     )
 
@@ -139,12 +185,11 @@ async def measured(sql: Sql, channel: Channel, distinct_words: int) -> None:
 
 
 async def gained_file(sql: Sql, channel_id: int, words: int) -> None:
-    """Its model must be loaded afresh, though the old one holds nothing that it should not."""
     await sql.run(
-        """UPDATE channels SET unmeasured_words = unmeasured_words + ?, revision = revision + ?
+        """UPDATE channels SET unmeasured_words = unmeasured_words + ?,
+            revision = revision + 1, last_file = revision + 1
         WHERE id = ?""",
         words,
-        CATCH_UP_REVISIONS + 1,
         channel_id,
     )
 
@@ -152,3 +197,6 @@ async def gained_file(sql: Sql, channel_id: int, words: int) -> None:
 async def delete(sql: Sql, channel_id: int) -> None:
     await sql.run("UPDATE sources SET state = 'removed' WHERE channel_id = ?", channel_id)
     await sql.run("DELETE FROM channels WHERE id = ?", channel_id)
+
+
+heard, listening = mark_synced, may_store

@@ -19,7 +19,7 @@ class Stored(NamedTuple):
 
 
 async def get(sql: Sql, member_id: int) -> Member:
-    rows = await sql.run("SELECT deaf_until, allows_mimic FROM members WHERE id = ?", member_id)
+    rows = await sql.run("SELECT ignored_until, allows_mimic FROM members WHERE id = ?", member_id)
     return Member(*rows[0]) if rows else Member()
 
 
@@ -27,13 +27,12 @@ async def put(sql: Sql, member_id: int, member: Member) -> None:
     await sql.run("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", member_id, *member)
 
 
-async def half_forgotten(sql: Sql) -> list[int]:
-    """Members who opted out and still have messages, as a kill or a restore can leave them."""
-    return await sql.column(
-        """SELECT id FROM members
-        WHERE deaf_until = ? AND EXISTS (SELECT 1 FROM messages WHERE author_id = members.id)""",
-        FOREVER,
-    )
+async def opt_out(sql: Sql, member_id: int) -> None:
+    await put(sql, member_id, Member(FOREVER))
+
+
+async def resume(sql: Sql, member_id: int, now: int) -> None:
+    await sql.run("UPDATE members SET ignored_until = ? WHERE id = ?", now, member_id)
 
 
 async def holdings(sql: Sql, member_id: int) -> list[Holding]:

@@ -1,9 +1,9 @@
 """Adding and reading the passages that carry Discord's ids."""
 
 import json
+from collections import Counter
 from typing import NamedTuple
 
-from bot.store import slots
 from bot.store.sqlite import bulk
 from bot.store.sqlite.connection import Sql, listed
 
@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """Where one message is held."""
+    """One of the rows that hold a message. It can be both learned and imported."""
 
     id: int
     channel_id: int
@@ -31,31 +31,34 @@ class Copy(NamedTuple):
     words: int
 
 
-class Lot(NamedTuple):
-    """Rows on their way into one source."""
+class Addition(NamedTuple):
+    """New rows for one source."""
 
     channel_id: int
     source_id: int
     rows: list[Row]
 
 
-class Bars(NamedTuple):
-    """The erasures and opt-outs that bear on some rows."""
+class Exclusions(NamedTuple):
+    """The erasures and opt-outs that could keep some rows from being stored."""
 
     tombstones: set[tuple[int | None, int]]
     deleted_places: set[int]
-    deaf_until: dict[int | None, int]
+    ignored_until: dict[int | None, int]  # by author
 
-    def admit(self, channel_id: int, row: Row) -> bool:
+    def allow(self, channel_id: int, row: Row) -> bool:
         return (
             (row.message_id, 0) not in self.tombstones
             and (row.message_id, channel_id) not in self.tombstones
             and row.place_id not in self.deleted_places
-            and (row.message_id or 0) > self.deaf_until.get(row.author_id, -1)
+            and (row.message_id or 0) > self.ignored_until.get(row.author_id, -1)
         )
 
+    def admit(self, channel_id: int, row: Row) -> bool:
+        return self.allow(channel_id, row)
 
-async def bars(sql: Sql, rows: list[Row]) -> Bars:
+
+async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
     tombstones = await bulk.select(
         sql,
         "message_id, channel_id",
@@ -66,43 +69,43 @@ async def bars(sql: Sql, rows: list[Row]) -> Bars:
         "SELECT id FROM deleted_places WHERE id IN (SELECT value FROM json_each(?))",
         listed({row.place_id for row in rows}),
     )
-    deaf_until = await bulk.select(
+    ignored_until = await bulk.select(
         sql,
-        "id, deaf_until",
-        "FROM members WHERE deaf_until AND id IN (SELECT value FROM json_each(?))",
+        "id, ignored_until",
+        "FROM members WHERE ignored_until AND id IN (SELECT value FROM json_each(?))",
         listed({row.author_id for row in rows}),
     )
-    return Bars(set(map(tuple, tombstones)), set(deleted_places), dict(deaf_until))
+    return Exclusions(set(map(tuple, tombstones)), set(deleted_places), dict(ignored_until))
 
 
 async def admissible(sql: Sql, channel_id: int, rows: list[Row]) -> list[Row]:
     """The rows that nobody has erased or opted out of."""
-    barred = await bars(sql, rows)
-    return [row for row in rows if barred.admit(channel_id, row)]
+    excluded = await exclusions(sql, rows)
+    return [row for row in rows if excluded.allow(channel_id, row)]
 
 
 async def append(sql: Sql, channel_id: int, source_id: int, rows: list[Row]) -> None:
-    await append_lots(sql, [Lot(channel_id, source_id, rows)])
+    await append_all(sql, [Addition(channel_id, source_id, rows)])
 
 
-async def append_lots(sql: Sql, lots: list[Lot]) -> None:
-    """At most one lot for each channel."""
-    flat = [(lot, row) for lot in lots for row in lot.rows]
+async def append_all(sql: Sql, additions: list[Addition]) -> None:
+    """A channel may have only one of the additions."""
+    flat = [(to, row) for to in additions for row in to.rows]
     if not flat:
         return
-    slot_ids = await slots.fill(sql, [row.body for _, row in flat])
+    slot_ids = await _fill_slots(sql, [row.body for _, row in flat])
     columns = ("channel_id", "source_id", "slot_id", *Row._fields[1:])
     await sql.run(
         f"INSERT INTO messages ({', '.join(columns)}) SELECT * FROM {bulk.rows_of(*columns)}",
         listed(
-            (lot.channel_id, lot.source_id, slot_id, *row[1:])
-            for slot_id, (lot, row) in zip(slot_ids, flat, strict=True)
+            (to.channel_id, to.source_id, slot_id, *row[1:])
+            for slot_id, (to, row) in zip(slot_ids, flat, strict=True)
         ),
     )
     growth = bulk.rows_of("channel", "source", "passages", "gained")
     figures = listed(
-        (lot.channel_id, lot.source_id, len(lot.rows), sum(row.words for row in lot.rows))
-        for lot in lots
+        (to.channel_id, to.source_id, len(to.rows), sum(row.words for row in to.rows))
+        for to in additions
     )
     await sql.run(
         f"UPDATE sources SET words = words + gained FROM {growth} WHERE id = source", figures
@@ -114,14 +117,54 @@ async def append_lots(sql: Sql, lots: list[Lot]) -> None:
         WHERE id = channel AND (SELECT state FROM sources WHERE id = source) = 'live'""",
         figures,
     )
-    # A heard message silences the imported copies of it.
+    # A learned message takes the place of its imported copies, so models must drop those.
     await sql.run(
         f"""INSERT OR IGNORE INTO erasures
         SELECT channel_id, (SELECT revision FROM channels WHERE id = channel_id), id
         FROM {bulk.rows_of("channel", "message")} CROSS JOIN messages INDEXED BY messages_by_id
         WHERE message_id = message AND channel_id = channel AND place_id IS NULL""",
-        listed((lot.channel_id, row.message_id) for lot, row in flat if row.place_id),
+        listed((to.channel_id, row.message_id) for to, row in flat if row.place_id),
     )
+
+
+async def _fill_slots(sql: Sql, bodies: list[bytes]) -> list[int]:
+    """Store each body in a free slot of its size, or else in a new one. Returns the slots.
+
+    A slot never moves within the file, so zeroing it leaves no copy of its text.
+    """
+    free = await _take_free_slots(sql, Counter(map(len, bodies)))
+    last = await sql.value("SELECT coalesce(max(id), 0) FROM slots")
+    placed, start = [], 1
+    for size in map(len, bodies):
+        reusable = free.get(size)
+        placed.append((reusable.pop() if reusable else (last := last + 1), start, size))
+        start += size
+    await sql.run(
+        f"""INSERT INTO slots
+        SELECT id, substr(?2, start, size) FROM {bulk.rows_of("id", "start", "size")} WHERE true
+        ON CONFLICT DO UPDATE SET body = excluded.body""",
+        listed(placed),
+        b"".join(bodies),
+    )
+    return [slot_id for slot_id, _, _ in placed]
+
+
+async def _take_free_slots(sql: Sql, wanted: Counter[int]) -> dict[int, list[int]]:
+    found = await bulk.select(
+        sql,
+        """value, (SELECT group_concat(id) FROM (
+            SELECT id FROM free_slots WHERE size = value LIMIT ?2))""",
+        "FROM json_each(?1)",
+        listed(wanted),
+        max(wanted.values(), default=0),
+    )
+    taken = {size: json.loads(f"[{ids}]")[: wanted[size]] for size, ids in found if ids}
+    if taken:
+        await sql.run(
+            f"DELETE FROM free_slots WHERE (size, id) IN {bulk.rows_of('size', 'id')}",
+            listed((size, slot_id) for size, ids in taken.items() for slot_id in ids),
+        )
+    return taken
 
 
 async def copies(sql: Sql, message_ids: list[int]) -> list[Copy]:
@@ -138,14 +181,14 @@ async def copies(sql: Sql, message_ids: list[int]) -> list[Copy]:
 async def page(
     sql: Sql, channel_id: int, author_id: int | None, after: int
 ) -> tuple[bytes, list[int]]:
-    """The next audible passages as one block, and their rows. SQLite joins them, off the GIL.
+    """The next usable passages as one block, and their rows. SQLite joins them, off the GIL.
 
-    With an author, only what that member was heard to say: a file can be forged.
+    With an author, only what that member was seen to write: a file can be forged.
     """
     whose = "?3 IS NULL" if author_id is None else "author_id = ?3 AND place_id NOT NULL"
     [(block, row_ids)] = await sql.run(
         f"""SELECT CAST(group_concat(body, '') AS BLOB), json_group_array(id) FROM (
-            SELECT id, body FROM audible_messages
+            SELECT id, body FROM usable_messages
             WHERE channel_id = ?1 AND id > ?2 AND {whose} ORDER BY id LIMIT {PAGE})""",
         channel_id,
         after,
@@ -155,7 +198,7 @@ async def page(
 
 
 async def origin(sql: Sql, row_id: int) -> tuple[int, int | None, int | None] | None:
-    """A row's source, and the place and message if it was heard."""
+    """A row's source, and the place and message if it was learned in Discord."""
     rows = await sql.run(
         "SELECT source_id, place_id, message_id FROM messages WHERE id = ?", row_id
     )
@@ -166,7 +209,7 @@ async def duplicates(sql: Sql, source_id: int) -> tuple[int, int]:
     """How many of a source's messages, and words, its channel already had."""
     [(count, words)] = await sql.run(
         """SELECT count(*), total(words) FROM messages m WHERE source_id = ?
-        AND NOT EXISTS (SELECT 1 FROM audible_messages WHERE id = m.id)""",
+        AND NOT EXISTS (SELECT 1 FROM usable_messages WHERE id = m.id)""",
         source_id,
     )
     return count, int(words)
@@ -201,7 +244,7 @@ async def between(sql: Sql, place_id: int, first: int, last: int) -> list[int]:
 
 
 async def places(sql: Sql, channel_id: int, latest: int = -1) -> dict[int, int]:
-    """Where a channel's latest messages were heard, each place with the oldest of them."""
+    """Where a channel's latest messages were written, each place with the oldest of them."""
     return dict(
         await sql.run(
             """SELECT place_id, min(message_id) FROM (
@@ -214,3 +257,7 @@ async def places(sql: Sql, channel_id: int, latest: int = -1) -> dict[int, int]:
             latest,
         )
     )
+
+
+Lot = Addition
+bars, append_lots = exclusions, append_all

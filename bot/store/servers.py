@@ -5,9 +5,9 @@ from bot.store.sqlite.connection import Sql, listed
 
 
 async def heard_from(sql: Sql, server_id: int, application_id: int | None = None) -> None:
-    """`application_id` is given when its bot is known to be a member."""
+    """Note that a server uses the bot. With `application_id`, that bot is a member there."""
     if application_id:
-        # What was said while the bot was no member is not to be caught up with.
+        # Skip the messages that were sent while the bot was not a member.
         await sql.run(
             """UPDATE channels SET learning_since = max(learning_since, ?2)
             WHERE server_id = ?1 AND learning_since NOT NULL
@@ -35,10 +35,6 @@ async def mark_removed(sql: Sql, server_id: int, now: float) -> None:
     await sql.run(
         "UPDATE channels SET readable = 0, stamp = random() WHERE server_id = ?", server_id
     )
-
-
-async def delete_removed(sql: Sql, before: float) -> list[int]:
-    return await sql.column("DELETE FROM servers WHERE removed_at < ? RETURNING id", before)
 
 
 async def blocked_words(sql: Sql, server_id: int | None) -> list[str]:

@@ -1,13 +1,20 @@
 """Sources and their blocks: written while pending, published at once, purged when removed."""
 
+from pathlib import Path
+
 from bot.errors import LoremError
-from bot.records import Kind, Source
+from bot.records import FOREVER, Kind, Source
 from bot.store import channels, history_jobs, usage
-from bot.store.sqlite.connection import Sql, listed
+from bot.store.sqlite import file
+from bot.store.sqlite.connection import Sql, explained, listed
 
 ABANDONED_SECONDS = 3600  # a pending source that is silent for this long has lost its writer
 BLOCKS_AT_ONCE = 4
 ROWS_AT_ONCE = 2000
+SLOTS_AT_ONCE = 50_000
+
+# The first condition lets SQLite use the index `unsettled_sources`.
+_REMOVED = "sources WHERE state != 'live' AND state = 'removed'"
 
 
 async def live(sql: Sql, channel_id: int) -> list[Source]:
@@ -25,6 +32,17 @@ def indexed_files(found: list[Source]) -> list[int]:
     return [source.id for source in found if source.kind == "file" and source.has_blocks]
 
 
+def unencrypted_exports(path: Path) -> list[tuple[int, int, str]]:
+    """The channel, source and name of each Discord export in a plain database of any format."""
+    with explained(), file.look_into(path, "") as connection:
+        return list(
+            connection.execute(
+                """SELECT channel_id, id, name FROM sources WHERE kind = 'file' AND state = 'live'
+                AND EXISTS (SELECT 1 FROM messages WHERE source_id = sources.id) ORDER BY id"""
+            )
+        )
+
+
 async def begin(sql: Sql, channel_id: int, kind: Kind, name: str = "") -> int:
     source_id: int = await sql.value(
         """INSERT INTO sources (channel_id, kind, state, name)
@@ -37,7 +55,7 @@ async def begin(sql: Sql, channel_id: int, kind: Kind, name: str = "") -> int:
 
 
 async def messages_source(sql: Sql, channel_id: int) -> int:
-    """The source that holds what was heard in a channel, made on first use."""
+    """The source that holds a channel's learned messages, made on first use."""
     source_id: int = await sql.value(
         "SELECT id FROM sources WHERE channel_id = ? AND kind = 'messages' AND state = 'live'",
         channel_id,
@@ -78,7 +96,7 @@ async def remove(sql: Sql, source_ids: list[int]) -> None:
 
 
 async def discard(sql: Sql, source_ids: list[int]) -> None:
-    """Remove those that are still pending: a commit can succeed after its task was cancelled."""
+    """Remove those that are still pending. A cancelled task may have published some already."""
     await sql.run(
         """UPDATE sources SET state = 'removed'
         WHERE state = 'pending' AND id IN (SELECT value FROM json_each(?))""",
@@ -89,7 +107,8 @@ async def discard(sql: Sql, source_ids: list[int]) -> None:
 async def withdraw(sql: Sql, channel_id: int, gone: list[Source]) -> None:
     """Take live sources out of a model, with any stored index that holds their text."""
     for source in gone:
-        if source.kind == "messages":  # neither a history read nor catching up may bring them back
+        if source.kind == "messages":
+            # Neither a history read nor catching up may bring the messages back.
             await history_jobs.end(sql, channel_id)
             await sql.run(
                 """UPDATE channels SET learning_since = max(learning_since,
@@ -117,25 +136,63 @@ async def block(sql: Sql, block_id: int) -> bytes:
     return await sql.value("SELECT data FROM blocks WHERE id = ?", block_id) or b""
 
 
-async def abandon(sql: Sql) -> None:
+async def abandon(sql: Sql, seconds: int = ABANDONED_SECONDS) -> None:
+    """Remove the pending sources that have not been written to for so long."""
     await sql.run(
         """UPDATE sources SET state = 'removed'
-        WHERE state != 'live' AND state = 'pending' AND written_at < unixepoch() - ?""",
-        ABANDONED_SECONDS,
+        WHERE state != 'live' AND state = 'pending'
+            AND (written_at < unixepoch() - ?1 OR ?1 = 0)""",
+        seconds,
     )
+
+
+async def wipe_some(sql: Sql) -> int:
+    """Wipe a few megabytes of the text of removed sources. Zero when none is left.
+
+    Deleting a row takes several times as long as wiping its text, so the rows of a large source
+    are left for `purge_some`.
+    """
+    found = await sql.run(
+        f"SELECT id, channel_id, wiped_until FROM {_REMOVED} AND wiped_until < ? LIMIT 1", FOREVER
+    )
+    if not found:
+        return 0
+    [(source_id, channel_id, after)] = found
+    if await _delete_some(sql, "blocks", source_id, BLOCKS_AT_ONCE):
+        return 1
+    if not after and not await _delete_some(sql, "messages", source_id, ROWS_AT_ONCE):
+        await sql.run("DELETE FROM sources WHERE id = ?", source_id)
+        return 1
+    rest = "messages INDEXED BY messages_by_channel WHERE channel_id = ? AND id > ?"
+    last = await sql.value(
+        f"SELECT id FROM {rest} ORDER BY id LIMIT 1 OFFSET {SLOTS_AT_ONCE}", channel_id, after
+    )
+    await sql.run(
+        f"""UPDATE slots SET body = zeroblob(length(body))
+        WHERE id IN (SELECT slot_id FROM {rest} AND id <= ? AND source_id = ?)""",
+        channel_id,
+        after,
+        last or FOREVER,
+        source_id,
+    )
+    await sql.run("UPDATE sources SET wiped_until = ? WHERE id = ?", last or FOREVER, source_id)
+    return 1
 
 
 async def purge_some(sql: Sql) -> int:
-    """Wipe a few megabytes of a removed source. Zero when none is left."""
-    source_id = await sql.value(
-        "SELECT id FROM sources WHERE state != 'live' AND state = 'removed' LIMIT 1"
-    )
+    """Wipe or delete a little more of the removed sources. Zero when nothing of them is left."""
+    if await wipe_some(sql):
+        return 1
+    source_id = await sql.value(f"SELECT id FROM {_REMOVED} LIMIT 1")
     if source_id is None:
         return 0
-    for table, count in (("blocks", BLOCKS_AT_ONCE), ("messages", ROWS_AT_ONCE)):
-        some = f"SELECT id FROM {table} WHERE source_id = ? LIMIT {count}"
-        await sql.run(f"DELETE FROM {table} WHERE id IN ({some})", source_id)
-        if await sql.value("SELECT changes()") == count:
-            return 1
-    await sql.run("DELETE FROM sources WHERE id = ?", source_id)
+    if not await _delete_some(sql, "messages", source_id, ROWS_AT_ONCE):
+        await sql.run("DELETE FROM sources WHERE id = ?", source_id)
     return 1
+
+
+async def _delete_some(sql: Sql, table: str, source_id: int, count: int) -> bool:
+    """Whether more of the source's rows may be left."""
+    some = f"SELECT id FROM {table} WHERE source_id = ? LIMIT {count}"
+    await sql.run(f"DELETE FROM {table} WHERE id IN ({some})", source_id)
+    return bool(await sql.value("SELECT changes()") == count)

@@ -7,15 +7,16 @@ from bot.errors import StorageError
 from bot.limits import Usage
 from bot.records import Channel
 from bot.settings import MB
-from bot.store.sqlite.connection import DISK_FULL, Sql
+from bot.store.sqlite import bulk
+from bot.store.sqlite.connection import DISK_FULL, Sql, listed
 
-RESERVE = 32 * MB  # of the disk. Erasing needs room too, for the write-ahead log
+RESERVE = 32 * MB  # disk space kept free, since erasing needs room for the write-ahead log
 
 
 async def of(sql: Sql, channel: Channel, database_limit: int) -> Usage:
     return Usage(
         await channel_words(sql, channel.id),
-        await server_words(sql, channel.server_id),
+        (await words_by_server(sql, {channel.server_id}))[channel.server_id],
         await database_over(sql, database_limit),
     )
 
@@ -28,12 +29,15 @@ async def channel_words(sql: Sql, channel_id: int) -> int:
     )
 
 
-async def server_words(sql: Sql, server_id: int | None) -> int:
-    return int(
-        await sql.value(
-            """SELECT total(words) FROM channels JOIN sources ON channel_id = channels.id
-            WHERE server_id = ? AND state = 'live'""",
-            server_id,
+async def words_by_server(sql: Sql, server_ids: set[int | None]) -> dict[int | None, int]:
+    return dict(
+        await bulk.select(
+            sql,
+            """value, (SELECT coalesce(sum(words), 0) FROM channels
+                CROSS JOIN sources ON channel_id = channels.id
+                WHERE server_id = value AND state = 'live')""",
+            "FROM json_each(?)",
+            listed(server_ids),
         )
     )
 

@@ -6,7 +6,6 @@ import stat
 
 import pytest
 
-from bot.records import FOREVER, Member
 from bot.store import erasing, members, messages, sources
 from tests.e2e.operating import (
     database,
@@ -45,7 +44,7 @@ async def test_a_backup_of_a_busy_bot_is_one_moment_and_restores(bot, discord, c
     assert sorted(path.name for path in bot.folder.iterdir()) == ["copy", "data"]
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     assert b"zebra" not in copy.read_bytes()
-    said = "SELECT body FROM audible_messages ORDER BY message_id"
+    said = "SELECT body FROM usable_messages ORDER BY message_id"
     held = [int(body.split()[1]) for (body,) in rows(copy, key(bot), said)]
     assert len(held) > 1 and held == list(range(len(held)))
     assert rows(copy, key(bot), "SELECT words FROM sources") == [(3 * len(held),)]
@@ -71,7 +70,7 @@ async def test_a_backup_holds_nothing_erased_or_half_written(stopped_bot, encryp
         await live.flush()
         await live.train("old.txt", b"withdrawn words. " * 5000)
         async with live.core.database.write() as sql:  # four jobs, each caught half way
-            await members.put(sql, BEN, Member(deaf_until=FOREVER))
+            await members.opt_out(sql, BEN)
             await erasing.place(sql, 77)
             found = await sources.live(sql, GENERAL)
             await sources.withdraw(sql, GENERAL, [each for each in found if each.kind == "file"])

@@ -133,7 +133,7 @@ async def test_opt_outs_hold_whichever_side_knows_them(stopped_bot):
             await forgetting.resume(live.core, member, resumed)
     await restore(bot)
     assert await passages(bot) == ["after"]
-    choices = rows(database(bot), key(bot), "SELECT id, deaf_until FROM members")
+    choices = rows(database(bot), key(bot), "SELECT id, ignored_until FROM members")
     assert choices == [(ANN, resumed), (BEN, FOREVER)]
 
 
@@ -217,7 +217,7 @@ async def test_a_plain_backup_ends_up_encrypted_and_a_wrong_key_loses_nothing(st
     assert await passages(bot) == [EARLIER]
 
     await teach(bot, LATER)
-    await write_and_die(bot, f"INSERT INTO members (id, deaf_until) VALUES ({ANN}, 5)")
+    await write_and_die(bot, f"INSERT INTO members (id, ignored_until) VALUES ({ANN}, 5)")
     run = await bot.cli("restore", "copy", LOREM_DATABASE_KEY=OTHER_KEY)
     assert "another key" in run.stdout
     await restore(bot, min(bot.data_dir.glob("lorem.db.replaced-*")))
@@ -226,7 +226,7 @@ async def test_a_plain_backup_ends_up_encrypted_and_a_wrong_key_loses_nothing(st
 
 
 async def test_a_kill_at_any_step_leaves_the_old_database_or_the_new_with_the_opt_outs(bot):
-    await write_and_die(bot, f"INSERT INTO members (id, deaf_until) VALUES ({ANN}, {FOREVER})")
+    await write_and_die(bot, f"INSERT INTO members (id, ignored_until) VALUES ({ANN}, {FOREVER})")
     original = shutil.copytree(bot.data_dir, bot.folder / "original")
     outcomes = set()
     for step in itertools.count():

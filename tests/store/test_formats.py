@@ -1,14 +1,18 @@
 """A database of each released format opens whole. Never regenerate one: add the next.
 
 `formats/1.db` was written by the bot against the loopback Discord, from model-written messages.
+`formats/make_2.py` made `2.db` from it.
 """
 
+import asyncio
 import shutil
 from pathlib import Path
 
 import pytest
 
+from bot.records import Address
 from bot.services.core import open_core
+from bot.services.operations import backup
 from bot.settings import Settings
 from bot.store import channels, members, sources
 from bot.store.sqlite import file, migrate
@@ -31,9 +35,15 @@ def test_every_format_has_a_sample():
 
 
 @pytest.mark.parametrize("stored_index", ["kept", "lost"])
-async def test_format_1_opens_whole(tmp_path, stored_index):
+@pytest.mark.parametrize("sample", ["1.db", "2.db"])
+@pytest.mark.parametrize("arrival", ["copied", "restored", "restored over format 1"])
+async def test_what_format_1_held_opens_whole(tmp_path, stored_index, sample, arrival):
     settings = Settings(data_dir=str(tmp_path), database_key=KEY)
-    shutil.copyfile(FORMATS / "1.db", settings.database)
+    if arrival != "restored":
+        shutil.copyfile(FORMATS / (sample if arrival == "copied" else "1.db"), settings.database)
+    if arrival != "copied":
+        restored = await asyncio.to_thread(backup.restore, settings, FORMATS / sample)
+        assert restored.reapplied == (None if arrival == "restored" else (True, 1, 0))
     async with open_core(settings) as core:
         sql = core.database.reader
         live = await sources.live(sql, GENERAL)
@@ -54,5 +64,15 @@ async def test_format_1_opens_whole(tmp_path, stored_index):
         assert (bots.chatter_cooldown, bots.chatter_mentions) == (60, True)
         assert (await members.get(sql, SPEAKER)).allows_mimic
         assert (await members.get(sql, OPTED_OUT)).opted_out
-        assert await sql.value("SELECT count(*) FROM tombstones") == 2
+        assert await sql.column("SELECT server_id FROM tombstones") == [SERVER, SERVER]
+        assert not general.chatter_mentions and not general.voice_server
     assert file.is_whole(settings.database, KEY)
+
+
+async def test_channels_that_format_1_did_not_know_answer_mentions(tmp_path):
+    settings = Settings(data_dir=str(tmp_path), database_key=KEY)
+    shutil.copyfile(FORMATS / "1.db", settings.database)
+    async with open_core(settings) as core, core.database.write() as sql:
+        assert (await channels.get(sql, Address(7, SERVER))).chatter_mentions
+        await channels.add(sql, Address(7, SERVER))
+        assert (await channels.find(sql, 7)).chatter_mentions

@@ -8,7 +8,7 @@ from bot.store.sqlite import file, migrate
 from bot.store.sqlite.connection import connect
 
 KEY = "5e" * 32
-OPTED_OUT = "INSERT INTO members (id, deaf_until) VALUES (7, 9)"
+OPTED_OUT = "INSERT INTO members (id, ignored_until) VALUES (7, 9)"
 
 
 @pytest.fixture

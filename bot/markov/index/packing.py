@@ -10,7 +10,7 @@ from bot.markov.index.model import Model
 from bot.markov.index.vocabulary import Vocabulary
 
 # Raise it whenever the same passages would give other arrays, or other bytes.
-VERSION = 1
+VERSION = 2
 
 _TYPES = "u1", "<u4", "?", "<u4", "<u4", "<i8", "<i8", "<u4", "<u4"
 _CHECKSUM = struct.Struct("<Q")

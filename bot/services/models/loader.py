@@ -170,7 +170,8 @@ class Models:
 
 
 def _too_old(held: Held, channel: Channel) -> bool:
-    return channel.revision - held.revision > channels.CATCH_UP_REVISIONS
+    behind = channel.revision - held.revision
+    return held.revision < channel.last_file or behind > erasing.KEPT_REVISIONS
 
 
 def _stamp(channel: Channel) -> tuple[int, int]:

@@ -6,10 +6,9 @@ from functools import partial
 
 from bot import limits
 from bot.services.core import Core
-from bot.services.forgetting import erase_member
 from bot.settings import MB
 from bot.snowflakes import DAY_SECONDS, days_ago
-from bot.store import channels, erasing, members, servers, sources, usage
+from bot.store import channels, erasing, sources, usage
 from bot.store.sqlite import replacing
 
 REMOVED_SERVER_DAYS = 7
@@ -18,8 +17,8 @@ REMOVED_SERVER_DAYS = 7
 async def tidy(core: Core) -> None:
     database = core.database
     try:
-        for member_id in await members.half_forgotten(database.bulk):
-            await erase_member(core, member_id)
+        for member_id, until in await erasing.half_forgotten(database.bulk):
+            await database.repeat(partial(erasing.some_by_author, author_id=member_id, until=until))
         await database.repeat(erasing.some_of_deleted_places)
         for channel in await channels.expiring(database.bulk):
             await expire(core, channel.id, channel.days)
@@ -43,13 +42,7 @@ async def expire(core: Core, channel_id: int, days: int | None) -> None:
 async def erase_removed_servers(core: Core) -> None:
     """Only to be called while connected: a server may have invited the bot back meanwhile."""
     async with core.database.write() as sql:
-        deadline = time.time() - REMOVED_SERVER_DAYS * DAY_SECONDS
-        gone = await servers.delete_removed(sql, deadline)
-        for server_id in gone:
-            for channel in await channels.of_server(sql, server_id):
-                await channels.delete(sql, channel.id)
-        if gone:
-            await erasing.drop_orphaned_tombstones(sql)
+        await erasing.removed_servers(sql, time.time() - REMOVED_SERVER_DAYS * DAY_SECONDS)
 
 
 async def _measure(core: Core) -> None:
