@@ -24,6 +24,11 @@ from bot.services import membership, moderation, privacy
 from bot.services.core import Core
 from bot.services.voices import Voice, Voices
 
+WELCOME = (
+    "Hello! I make up new text. Try `/lorem the 30`, or mention me and I will answer. "
+    "I learn nothing from this server unless an admin runs `/setup`. `/help` has the rest."
+)
+
 
 class Chatter:
     def __init__(
@@ -47,6 +52,14 @@ class Chatter:
         """Called for every person's message, so it only starts a task where one is needed."""
         if message.guild and self.attends(address_of(message.channel).channel_id):
             self._tasks.spawn(self.consider(message, message.guild))
+
+    async def welcome(self, guild: discord.Guild) -> None:
+        """One message, where the server takes such news, or else in its first open channel."""
+        everyones = (
+            c for c in guild.text_channels if c.permissions_for(guild.default_role).send_messages
+        )
+        if place := next(filter(can_post, [guild.system_channel, *everyones]), None):
+            await post(self._client, place.id, WELCOME, silent=True)
 
     async def consider(self, message: discord.Message, guild: discord.Guild) -> None:
         if not self._loaded:

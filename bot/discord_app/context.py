@@ -1,12 +1,12 @@
 """Where a command was given, and so which model it may hear or change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import discord
 from discord import Interaction
 
-from bot.discord_app.permissions import may_hear
+from bot.discord_app.permissions import Readers
 from bot.discord_app.replies.confirming import Questions
 from bot.discord_app.sync.reconcile import Reconciler
 from bot.discord_app.translation import address_of
@@ -22,6 +22,16 @@ class Context:
     core: Core
     reconciler: Reconciler
     questions: Questions
+    _readers: dict[int, Readers] = field(default_factory=dict)
+
+    def readers(self, server_id: int | None) -> Readers:
+        guild = self.client.get_guild(server_id or 0)
+        if guild is None or guild.unavailable:
+            return Readers(None)
+        return self._readers.get(guild.id) or self._readers.setdefault(guild.id, Readers(guild))
+
+    def access_changed(self, server_id: int) -> None:
+        self._readers.pop(server_id, None)
 
     async def audience_in(self, place: discord.abc.Snowflake | None, at: float = 0) -> Audience:
         """A place as it is now, with every edit, delete and change of access so far applied."""
@@ -29,8 +39,8 @@ class Context:
         if address.server_id:
             await self.reconciler.settled(address.server_id)
         channel = await membership.seen(self.core, address, at)
-        guild = self.client.get_guild(address.server_id or 0)
-        return Audience(channel, partial(may_hear, guild, address.parent_id or address.channel_id))
+        home_id = address.parent_id or address.channel_id
+        return Audience(channel, partial(self.readers(address.server_id).may_hear, home_id))
 
     async def audience(self, interaction: Interaction) -> Audience:
         return await self.audience_in(interaction.channel, interaction.created_at.timestamp())

@@ -4,13 +4,16 @@ The bot does not know who holds which role, so it asks whether any member at all
 sees one channel and not the other.
 """
 
+from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import discord
 
 Channel = discord.abc.GuildChannel
+Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
+VIEW, HISTORY = "view_channel", "read_message_history"
 HIDDEN_NAME = "___hidden___"  # how Discord sends a channel that the bot cannot view
 NEEDED = discord.Permissions(
     view_channel=True,
@@ -23,6 +26,12 @@ NEEDED = discord.Permissions(
 
 def invite_link(application_id: int | None) -> str:
     return discord.utils.oauth_url(application_id or 0, permissions=NEEDED)
+
+
+class _Rules(NamedTuple):
+    age_restricted: bool
+    spoiler: bool
+    overwrites: dict[str, Overwrites]  # by permission
 
 
 class _Say(NamedTuple):
@@ -62,56 +71,79 @@ def can_post(place: object) -> bool:
     )
 
 
-def may_hear(guild: discord.Guild | None, here_id: int, source_id: int) -> bool:
-    return objection(guild, here_id, source_id) is None
+class Readers:
+    """Who reads which channels of one server. It holds until a role or a channel changes."""
 
+    def __init__(self, guild: discord.Guild | None) -> None:
+        self._guild = guild if guild and not guild.unavailable else None
+        # A server's voice asks about every channel, and most channels have the same overwrites.
+        self.objection = cache(self._objection)
+        self._rules = cache(self._read_rules)
+        self._outsider = cache(self._has_outsider)
 
-def objection(guild: discord.Guild | None, here_id: int, source_id: int) -> str | None:
-    """Why text from one channel must not appear in another, if it must not."""
-    here = guild and not guild.unavailable and guild.get_channel(here_id)
-    source = guild and guild.get_channel(source_id)
-    if not (here and source and can_view(here) and can_view(source)):
-        return "I can't view both channels, so I can't tell who reads them."
-    if getattr(source, "nsfw", True) and not getattr(here, "nsfw", False):
-        return "That channel is age-restricted and this one is not."
-    if any(_outsider(here, source, right) for right in ("view_channel", "read_message_history")):
-        return "Not everyone who can read this channel can read that one and its history."
-    return None
+    def may_hear(self, here_id: int, source_id: int) -> bool:
+        return self.objection(here_id, source_id) is None
 
+    def _objection(self, here_id: int, source_id: int) -> str | None:
+        """Why text from one channel must not appear in another, if it must not."""
+        here, source = self._rules(here_id), self._rules(source_id)
+        if not (self._guild and here and source):
+            return "I can't view both channels, so I can't tell who reads them."
+        if source.age_restricted and not here.age_restricted:
+            return "That channel is age-restricted and this one is not."
+        if source.spoiler and source_id != here_id:
+            return "That channel is a spoiler, which members choose whether to see."
+        if any(
+            self._outsider(self._guild, here.overwrites[VIEW], source.overwrites[right], right)
+            for right in (VIEW, HISTORY)
+        ):
+            return "Not everyone who can read this channel can read that one and its history."
+        return None
 
-def _outsider(here: Channel, source: Channel, right: str) -> bool:
-    """Whether someone could view `here` and lack `right` in `source`.
-
-    One role is enough to let someone in, and one to keep them out, so pairs cover all cases.
-    """
-    guild = here.guild
-    ins, outs = _overwrites(here, "view_channel"), _overwrites(source, right)
-
-    def says(role: discord.Role) -> tuple[_Say, _Say]:
-        return (
-            _Say(role.permissions.view_channel, ins.get(role.id)),
-            _Say(getattr(role.permissions, right), outs.get(role.id)),
+    def _read_rules(self, channel_id: int) -> _Rules | None:
+        channel = self._guild.get_channel(channel_id) if self._guild else None
+        if not (channel and can_view(channel)):
+            return None
+        listed = channel.overwrites.items()
+        overwrites = {
+            right: frozenset((target.id, getattr(rule, right)) for target, rule in listed)
+            for right in (VIEW, HISTORY)
+        }
+        return _Rules(
+            getattr(channel, "nsfw", True), bool(getattr(channel, "flags", 0)), overwrites
         )
 
-    everyone = says(guild.default_role)
-    own_role = guild.self_role
-    roles = {(_Say(False, None), _Say(False, None))} | {
-        says(role)
-        for role in guild.roles
-        if not (role.is_default() or role.permissions.administrator or role == own_role)
-    }
-    named = (ins.keys() | outs.keys()) - {role.id for role in guild.roles}
-    members: set[tuple[bool | None, bool | None]] = {(None, None)}
-    members |= {(ins.get(id), outs.get(id)) for id in named - {guild.me.id, guild.owner_id}}
-    return any(
-        _holds(everyone[0], (first[0], second[0]), member[0])
-        and not _holds(everyone[1], (first[1], second[1]), member[1])
-        for (first, second), member in product(combinations_with_replacement(roles, 2), members)
-    )
+    @staticmethod
+    def _has_outsider(
+        guild: discord.Guild, here: Overwrites, source: Overwrites, right: str
+    ) -> bool:
+        """Whether someone could view `here` and lack `right` in `source`.
 
+        One role is enough to let someone in, and one to keep them out, so pairs cover all cases.
+        """
+        ins, outs = dict(here), dict(source)
 
-def _overwrites(channel: Channel, right: str) -> dict[int, bool | None]:
-    return {target.id: getattr(rule, right) for target, rule in channel.overwrites.items()}
+        def says(role: discord.Role) -> tuple[_Say, _Say]:
+            return (
+                _Say(role.permissions.view_channel, ins.get(role.id)),
+                _Say(getattr(role.permissions, right), outs.get(role.id)),
+            )
+
+        everyone = says(guild.default_role)
+        own_role = guild.self_role
+        roles = {(_Say(False, None), _Say(False, None))} | {
+            says(role)
+            for role in guild.roles
+            if not (role.is_default() or role.permissions.administrator or role == own_role)
+        }
+        named = (ins.keys() | outs.keys()) - {role.id for role in guild.roles}
+        members: set[tuple[bool | None, bool | None]] = {(None, None)}
+        members |= {(ins.get(id), outs.get(id)) for id in named - {guild.me.id, guild.owner_id}}
+        return any(
+            _holds(everyone[0], (first[0], second[0]), member[0])
+            and not _holds(everyone[1], (first[1], second[1]), member[1])
+            for (first, second), member in product(combinations_with_replacement(roles, 2), members)
+        )
 
 
 def _holds(everyone: _Say, roles: tuple[_Say, ...], member: bool | None) -> bool:

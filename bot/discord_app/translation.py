@@ -26,13 +26,27 @@ def is_a_persons(message: discord.Message) -> bool:
     return message.type in _PEOPLES_OWN and not message.author.bot and not message.webhook_id
 
 
+def is_for_the_bot(message: discord.Message) -> bool:
+    """A direct message, a mention of the bot or its role, or a reply to it."""
+    if not (guild := message.guild):
+        return True
+    if not guild.me:
+        return False
+    replied_to = message.reference and message.reference.resolved
+    return (
+        guild.me in message.mentions
+        or bool(message.role_mentions and guild.self_role in message.role_mentions)
+        or (isinstance(replied_to, discord.Message) and replied_to.author == guild.me)
+    )
+
+
 def incoming(message: discord.Message, channel_id: int, *, readable: bool) -> Incoming:
-    """Unless the bot may read messages, the text is dropped, so that an edit only erases."""
+    """Text that may not be read, or is addressed to the bot, is dropped. An edit then erases."""
     return Incoming(
         channel_id,
         message.channel.id,
         message.id,
         message.author.id,
-        message.content if readable else "",
+        message.content if readable and not is_for_the_bot(message) else "",
         message.edited_at.timestamp() if message.edited_at else 0,
     )

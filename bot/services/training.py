@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator
 from contextlib import aclosing, nullcontext, suppress
 from dataclasses import dataclass, field
@@ -19,7 +19,8 @@ from bot.services.core import Core
 from bot.services.files import File, Piece, Summary, read_files
 from bot.services.models.building import packed
 from bot.services.models.loader import BYTES_A_WORD
-from bot.services.scheduling.workers import SMALL, TINY, Runner
+from bot.services.scheduling.lanes import Lane, Most
+from bot.services.scheduling.workers import SMALL, Runner
 from bot.settings import MB, Settings
 from bot.store import channels, messages, sources, usage
 from bot.store.sqlite.connection import Sql
@@ -53,12 +54,12 @@ class Report:
 
 
 class Training:
-    """Decides whose turn it is. A server has one place in the queue, however much it trains."""
+    """Each server trains one thing at a time, and one server at a time trains something large."""
 
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._servers: defaultdict[int | None, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._large = asyncio.Lock()  # held from the download on, to bound memory
+        self._servers = Lane(running=Most(1, 1, 50), admitted=Most(3, 5, 50))
+        self._large = Lane(running=Most(1, 1, 1))  # from the download on, to bound memory
 
     async def train(
         self,
@@ -72,17 +73,16 @@ class Training:
         """If the sources to replace were `confirmed`, no others are erased."""
         for upload in uploads:
             limits.check_file_size(self._core.settings, upload.size)
-        async with self._servers[address.server_id]:
-            size = sum(upload.size for upload in uploads)
-            size += BYTES_A_WORD * await usage.channel_words(
-                self._core.database.reader, address.channel_id
-            )
-            async with self._large if size >= SMALL else nullcontext():
-                lesson = _Lesson(self._core, address, replace, confirmed, progress)
-                return await lesson.run(uploads, self._core.workers.for_size(max(size, TINY)))
+        with self._servers.admit():
+            async with self._servers.turn():
+                stored = await usage.channel_words(self._core.database.reader, address.channel_id)
+                size = sum(upload.size for upload in uploads) + BYTES_A_WORD * stored
+                async with self._large.turn() if size >= SMALL else nullcontext():
+                    job = _Job(self._core, address, replace, confirmed, progress)
+                    return await job.run(uploads, self._core.workers.for_upload(size))
 
 
-class _Lesson:
+class _Job:
     """One training. Nothing that it writes counts until `_publish` commits."""
 
     def __init__(
@@ -103,7 +103,7 @@ class _Lesson:
     async def run(self, uploads: list[Upload], worker: Runner) -> list[Report]:
         try:
             kept = await self._kept(self._database.reader)
-            async with aclosing(await self._job(uploads, kept, worker)) as results:
+            async with aclosing(await self._start(uploads, kept, worker)) as results:
                 async for result in results:
                     await self._store(result)
             await self._publish(sources.indexed_files(kept))
@@ -120,7 +120,7 @@ class _Lesson:
                 await self._database.scrub()
         return list(self._reports.values())
 
-    async def _job(
+    async def _start(
         self, uploads: list[Upload], kept: list[Source], worker: Runner
     ) -> AsyncGenerator[Piece | Summary | bytes]:
         """Once this returns, only the job holds the files and the old model."""

@@ -1,6 +1,6 @@
 import asyncio
 import os
-import threading
+import time
 import weakref
 from contextlib import aclosing
 from itertools import count
@@ -8,21 +8,21 @@ from itertools import count
 import numpy as np
 import pytest
 
-from bot.errors import LoremError
+from bot.errors import LoremError, TooSlowError
 from bot.markov.writing.request import Request
-from bot.services.scheduling.workers import Worker, Workers
+from bot.services.scheduling.workers import Worker
 
 
 @pytest.fixture
 async def worker():
-    worker = Worker(stays=True)
+    worker = Worker(seconds=60, lingers=60)
     yield worker
     worker.stop()
 
 
-async def test_only_a_worker_that_stays_keeps_its_process(worker):
+async def test_only_a_worker_that_lingers_keeps_its_process(worker):
     assert await worker.call(os.getpid) == await worker.call(os.getpid) != os.getpid()
-    leaving = Worker(stays=False)
+    leaving = Worker(seconds=60, lingers=0)
     assert await leaving.call(os.getpid) != await leaving.call(os.getpid)
 
 
@@ -66,12 +66,8 @@ async def test_arguments_are_let_go_once_the_process_has_them(worker):
         assert kept() is None
 
 
-async def test_a_party_with_much_to_do_leaves_threads_for_the_others():
-    workers, gate = Workers(processes=False), threading.Event()
-    busy = [asyncio.create_task(workers.in_turn("busy", gate.wait)) for _ in range(50)]
-    await asyncio.sleep(0)
-    try:
-        assert await asyncio.wait_for(workers.in_turn("other", lambda: 7), 10) == 7
-    finally:
-        gate.set()
-    assert all(await asyncio.gather(*busy))
+async def test_a_job_that_outlasts_its_budget_is_killed():
+    hasty = Worker(seconds=0.2, lingers=60)
+    with pytest.raises(TooSlowError):
+        await hasty.call(time.sleep, 3600)
+    assert hasty.lane.idle

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import discord
@@ -86,17 +87,17 @@ class Analysis(Cog):
         found: Matrix
         if text is None:
             voice = await self.voices.of(audience, start=around or "")
-            found = await self.core.workers.in_turn(
-                interaction.guild_id or interaction.user.id,
-                lambda: model_matrix(voice.model, tokens, around=around),
+            found = await self.core.scheduler.run(
+                partial(asyncio.sleep, 0),
+                lambda _: model_matrix(voice.model, tokens, around=around),
             )
         else:
             blocked = await self.core.models.blocked(audience.channel)
-            found = await self.core.workers.in_turn(
-                interaction.guild_id or interaction.user.id,
-                lambda: text_matrix(clean_text(text), tokens, around=around, blocked=blocked),
+            found = await self.core.scheduler.run(
+                partial(asyncio.sleep, 0),
+                lambda _: text_matrix(clean_text(text), tokens, around=around, blocked=blocked),
             )
-        picture, table, drawn = await self.core.workers.light.call(analysis.illustrate, found)
+        picture, table, drawn = await self.core.workers.pictures.call(analysis.illustrate, found)
         subject = voice_name(voice) if text is None else "your text"
         centre = f", around **{quote(found.around, 60)}**" if found.around else ""
         more = f", and the CSV {len(found.tokens)}" if drawn != found.extent else ""
@@ -120,8 +121,8 @@ class Analysis(Cog):
 
     async def _rate(self, interaction: Interaction, text: str) -> str:
         voice = await self.voices.of(await self.context.audience(interaction))
-        rating = await self.core.workers.in_turn(
-            interaction.guild_id or interaction.user.id, lambda: rate(voice.model, text)
+        rating = await self.core.scheduler.run(
+            partial(asyncio.sleep, 0), lambda _: rate(voice.model, text)
         )
         return (
             f"**{rating.cosine_rows:.2f}** out of 1 against {voice_name(voice)}. "

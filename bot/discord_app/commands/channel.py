@@ -11,7 +11,7 @@ from bot.discord_app.chatter import Chatter
 from bot.discord_app.commands import options
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
-from bot.discord_app.permissions import can_post, objection
+from bot.discord_app.permissions import can_post
 from bot.discord_app.replies.conversation import Reply, answers
 from bot.discord_app.replies.escaping import escape
 from bot.discord_app.replies.status import Status, chatter_line
@@ -73,7 +73,9 @@ class ChannelSettings(
             corpus = chosen.name
         source_id = None if channel == here.channel_id else channel
         if source_id and (
-            why := objection(interaction.guild, here.parent_id or here.channel_id, source_id)
+            why := self.context.readers(here.server_id).objection(
+                here.parent_id or here.channel_id, source_id
+            )
         ):
             raise LoremError(f"{why} Pick another channel, or change the permissions.")
         address = await self.context.managed(interaction)

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import discord
@@ -119,9 +120,9 @@ class Lorem(Cog):
     async def _write(
         self, interaction: Interaction, model: Model, request: Request, seed: int | None = None
     ) -> str:
-        return await self.core.workers.in_turn(
-            interaction.guild_id or interaction.user.id,
-            lambda: next(speaking.say(model, request, seed)),
+        return await self.core.scheduler.run(
+            partial(asyncio.sleep, 0),
+            lambda _: next(speaking.say(model, request, seed)),
         )
 
     async def _unknown(

@@ -1,17 +1,19 @@
 """Hands each command, button and menu to its function, within the member's rate limit."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 import discord
 from discord import Interaction, app_commands
 from discord.ext.commands import Cog
 
+from bot.discord_app.replies import links
 from bot.discord_app.replies.conversation import NETWORK_ERRORS, explain
 from bot.discord_app.tasks import Tasks
 from bot.discord_app.throttle import Throttle
 from bot.errors import LoremError
+from bot.services.scheduling.lanes import Asker, asker
 
 # It is given what follows the first colon of the component's id.
 Button = Callable[[Interaction, str], Awaitable[None]]
@@ -43,6 +45,19 @@ class Tree(app_commands.CommandTree):
             if command.allowed_contexts:
                 command.allowed_contexts.private_channel = anywhere
 
+    def synced(self, commands: Iterable[app_commands.AppCommand]) -> None:
+        """Discord's answer has the ids that make a command clickable."""
+        ids = {command.name: command.id for command in commands}
+        links.remember(
+            self.client,
+            {
+                command.qualified_name: ids[root]
+                for command in self.walk_commands()
+                if isinstance(command, app_commands.Command)
+                and (root := command.qualified_name.partition(" ")[0]) in ids
+            },
+        )
+
     async def press(self, interaction: Interaction) -> None:
         kind, _, data = (interaction.custom_id or "").partition(":")
         if kind not in self.buttons:
@@ -51,6 +66,7 @@ class Tree(app_commands.CommandTree):
             await self.buttons[kind](interaction, data)
 
     async def interaction_check(self, interaction: Interaction) -> bool:
+        asker.set(Asker(interaction.guild_id or interaction.user.id, interaction.user.id))
         self._tasks.track(asyncio.current_task())
         try:
             if interaction.type is not discord.InteractionType.autocomplete:

@@ -15,6 +15,7 @@ from discord import Interaction
 
 from bot.discord_app.permissions import can_post
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH, fit, shorten
+from bot.discord_app.replies.links import clickable, in_backticks
 from bot.errors import LoremError
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ class Reply:
     text: str
     private: bool | None = None  # None: as the command usually answers
     files: Sequence[tuple[str, bytes]] = ()
-    buttons: Sequence[discord.ui.Button[Any]] = ()
+    buttons: Sequence[discord.ui.Item[Any]] = ()
 
 
 class Conversation:
@@ -79,7 +80,8 @@ class Conversation:
         private = self.private if reply.private is None else reply.private
         if sum(len(data) for _, data in reply.files) > QUICK_UPLOAD:
             await self.defer()  # the upload would count against the 3 seconds
-        text, interaction = shorten(reply.text, MESSAGE_LENGTH), self.interaction
+        interaction = self.interaction
+        text = clickable(interaction.client, shorten(reply.text, MESSAGE_LENGTH))
         files, view = _files(reply), _view(reply)
         extras: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
         extras |= {"files": files} if files else {}
@@ -135,16 +137,16 @@ async def post(
     client: discord.Client, place_id: int, text: str, **options: Any
 ) -> discord.Message | None:
     """A message that answers no command. Where the bot may not post, it stays quiet."""
-    place = client.get_channel(place_id)
+    place, text = client.get_channel(place_id), clickable(client, shorten(text, MESSAGE_LENGTH))
     if can_post(place) and isinstance(place, discord.abc.Messageable):
         with suppress(*NETWORK_ERRORS):
-            return await place.send(shorten(text, MESSAGE_LENGTH), suppress_embeds=True, **options)
+            return await place.send(text, suppress_embeds=True, **options)
     return None
 
 
 def explain(error: BaseException) -> str:
     if isinstance(error, LoremError):
-        return fit(str(error))
+        return in_backticks(fit(str(error)))
     if isinstance(error, asyncio.CancelledError):
         return "I was shut down before I could finish. Try again in a moment."
     if isinstance(error, discord.HTTPException):

@@ -10,12 +10,12 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import AsyncGenerator, Callable, Hashable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
-from bot.errors import LoremError
+from bot.errors import LoremError, TooSlowError
+from bot.services.scheduling.lanes import Lane, Most
 from bot.services.scheduling.worker_process import DIED, send
 from bot.settings import MB
 
@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 TINY = MB // 8  # text that is indexed in less time than a process takes to hear of it
 SMALL = 4 * MB  # text that nobody minds waiting behind
+SMALL_SECONDS, LARGE_SECONDS = 60, 600
+LINGER_SECONDS = 600
 
 
 def _once(function: Callable[..., T], *arguments: object) -> Iterator[T]:
@@ -56,35 +58,55 @@ async def _in_thread(results: Iterator[T]) -> AsyncGenerator[T]:
 
 
 class Worker(Runner):
-    """Runs jobs in turn in a spawned process, whose death costs only the job that it had."""
+    """Runs jobs in turn in a spawned process, whose death costs only the job that it had.
 
-    def __init__(self, *, stays: bool) -> None:
-        self._stays = stays  # one that leaves after each job gives all its memory back
+    A job may keep it waiting for `seconds` in all. It exits once it has been idle for `lingers`
+    seconds, which gives all its memory back.
+    """
+
+    def __init__(self, *, seconds: float, lingers: float) -> None:
+        self.lane = Lane(Most(1, 1, 1), admitted=Most(3, 10, 100))
+        self._seconds, self._lingers = seconds, lingers
         self._process: subprocess.Popen[bytes] | None = None
-        self._turn = asyncio.Lock()
+        self._exit: asyncio.TimerHandle | None = None
 
     def stream(self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncGenerator[T]:
         return self._in_turn([job, arguments])
 
     async def _in_turn(self, request: list[object]) -> AsyncGenerator[Any]:
-        async with self._turn:
-            if self._process is None or self._process.poll() is not None:
-                self.stop()
-                self._process = _spawn()
-            idle = False
+        loop, left, reusable = asyncio.get_running_loop(), self._seconds, False
+        async with self.lane.turn():
             try:
-                async with aclosing(_in_thread(_converse(self._process, request))) as results:
-                    async for item in results:
+                async with aclosing(_in_thread(_converse(self._started(), request))) as results:
+                    while not reusable:
+                        deadline = loop.time() + left
+                        async with asyncio.timeout_at(deadline):
+                            item = await anext(results, None)
+                        left = deadline - loop.time()
+                        reusable = item is None or isinstance(item, LoremError)
                         if isinstance(item, LoremError):
-                            idle = True
                             raise item
-                        yield item
-                idle = True
+                        if item is not None:
+                            yield item
+            except TimeoutError:
+                raise TooSlowError from None
             finally:
-                if not (self._stays and idle):
+                if reusable and self._lingers:
+                    self._exit = loop.call_later(self._lingers, self.stop)
+                else:
                     self.stop()
 
+    def _started(self) -> subprocess.Popen[bytes]:
+        if self._exit:
+            self._exit.cancel()
+        if self._process is None or self._process.poll() is not None:
+            self.stop()
+            self._process = _spawn()
+        return self._process
+
     def stop(self) -> None:
+        if self._exit:
+            self._exit.cancel()
         if process := self._process:
             self._process = None
             process.kill()
@@ -124,22 +146,34 @@ def _reap(process: subprocess.Popen[bytes]) -> None:
 
 
 class Workers:
-    """Small jobs have a process of their own, so they never wait behind a large one."""
+    """Each kind of short job has a process of its own, so none waits behind a longer kind."""
 
     def __init__(self, *, processes: bool) -> None:
         self.thread = Runner()
-        self.light = Worker(stays=True) if processes else self.thread
-        self.heavy = Worker(stays=False) if processes else self.thread
-        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
-
-    async def in_turn(self, party: Hashable, work: Callable[[], T]) -> T:
-        """Work on a model, in a thread. A party, such as a server, has one thread at a time."""
-        async with self._turns.setdefault(party, asyncio.Lock()):
-            return await asyncio.to_thread(work)
+        self._processes = processes
+        self.pictures, self._builds, self._files = (
+            Worker(seconds=SMALL_SECONDS, lingers=LINGER_SECONDS) for _ in range(3)
+        )
+        self._large = Worker(seconds=LARGE_SECONDS, lingers=0)  # only one, for its memory
 
     def for_size(self, size: int) -> Runner:
-        return self.thread if size < TINY else self.light if size < SMALL else self.heavy
+        """For indexing so many bytes of stored text."""
+        return self.thread if size < TINY else self._sized(size, self._builds)
+
+    def for_upload(self, size: int) -> Runner:
+        """Even the smallest file is read in a process, since a parser can crash or hang."""
+        return self._sized(size, self._files)
+
+    def _sized(self, size: int, small: Worker) -> Runner:
+        if not self._processes:
+            return self.thread
+        if size < SMALL:
+            return small
+        for worker in self.pictures, self._builds, self._files:
+            if worker.lane.idle:
+                worker.stop()  # a large job may need its memory
+        return self._large
 
     def stop(self) -> None:
-        self.light.stop()
-        self.heavy.stop()
+        for worker in self.pictures, self._builds, self._files, self._large:
+            worker.stop()

@@ -7,7 +7,7 @@ import discord
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.discord_app.permissions import may_hear
+from bot.discord_app.permissions import Readers
 
 GUILD, OWNER, BOT, BOT_ROLE, HERE, SOURCE, NAMED, STRANGER = range(1, 9)
 ROLES = [11, 12, 13, 14]
@@ -19,6 +19,10 @@ rights = st.sampled_from([VIEW | HISTORY, 0, VIEW, HISTORY])
 overwrite = st.tuples(rights, rights).map(lambda pair: (pair[0] & ~pair[1], pair[1]))
 overwrites = st.dictionaries(st.sampled_from([GUILD, *ROLES, NAMED]), overwrite, max_size=4)
 grants = st.fixed_dictionaries({GUILD: rights} | dict.fromkeys(ROLES, rights | st.just(ADMIN)))
+
+
+def may_hear(guild, here, source):
+    return Readers(guild).may_hear(here, source)
 
 
 def member(guild, id, roles):
