@@ -16,15 +16,21 @@ from bot.markov.index.build import Builder
 from bot.markov.index.model import Model
 from bot.records import Address, Channel, Source
 from bot.services.core import Core
-from bot.services.files import File, Piece, Summary, read_files
+from bot.services.files import File, Piece, Summary, is_packed, read_files
 from bot.services.models.building import packed
 from bot.services.models.loader import BYTES_A_WORD
 from bot.services.scheduling.lanes import Lane, Most
-from bot.services.scheduling.workers import SMALL, Runner
+from bot.services.scheduling.workers import SMALL
 from bot.settings import MB, Settings
 from bot.store import channels, messages, sources, usage
 from bot.store.sqlite.connection import Sql
 from bot.wording import count, left_out
+
+NEEDS_KEY = (
+    "That is a Discord export, and I store people's messages only in an encrypted database. "
+    "Nothing was learned. Whoever runs the bot sets LOREM_DATABASE_KEY to the output of "
+    "openssl rand -hex 32 and restarts it."
+)
 
 
 class Upload(NamedTuple):
@@ -77,9 +83,12 @@ class Training:
             async with self._servers.turn():
                 stored = await usage.channel_words(self._core.database.reader, address.channel_id)
                 size = sum(upload.size for upload in uploads) + BYTES_A_WORD * stored
+                if any(is_packed(upload.name) for upload in uploads):
+                    size += SMALL  # how much it holds is known only once it is read
                 async with self._large.turn() if size >= SMALL else nullcontext():
-                    job = _Job(self._core, address, replace, confirmed, progress)
-                    return await job.run(uploads, self._core.workers.for_upload(size))
+                    return await _Job(self._core, address, replace, confirmed, progress).run(
+                        uploads, size
+                    )
 
 
 class _Job:
@@ -94,16 +103,16 @@ class _Job:
         progress: Callable[[float], None],
     ) -> None:
         self._settings, self._database, self._models = core.settings, core.database, core.models
-        self._address = address
+        self._workers, self._address = core.workers, address
         self._replace, self._confirmed = replace, confirmed
         self._progress = progress
         self._reports: dict[int, Report] = {}  # by pending source
         self._index_id: int | None = None
 
-    async def run(self, uploads: list[Upload], worker: Runner) -> list[Report]:
+    async def run(self, uploads: list[Upload], size: int) -> list[Report]:
         try:
             kept = await self._kept(self._database.reader)
-            async with aclosing(await self._start(uploads, kept, worker)) as results:
+            async with aclosing(await self._start(uploads, kept, size)) as results:
                 async for result in results:
                     await self._store(result)
             await self._publish(sources.indexed_files(kept))
@@ -121,7 +130,7 @@ class _Job:
         return list(self._reports.values())
 
     async def _start(
-        self, uploads: list[Upload], kept: list[Source], worker: Runner
+        self, uploads: list[Upload], kept: list[Source], size: int
     ) -> AsyncGenerator[Piece | Summary | bytes]:
         """Once this returns, only the job holds the files and the old model."""
         files = [await self._begin(upload) for upload in uploads]
@@ -129,6 +138,8 @@ class _Job:
         base = await self._models.stored.load(channel.id, kept)
         words = await self._words_left(self._database.reader)
         distinct = await self._distinct_allowed(channel, kept, base)
+        renamed = any(is_packed(file.name, file.data) for file in files)
+        worker = self._workers.for_upload(size + SMALL * renamed)
         return worker.stream(_read_and_index, self._settings, files, base, words, distinct)
 
     async def _begin(self, upload: Upload) -> File:
@@ -186,6 +197,8 @@ class _Job:
 
     async def _store_piece(self, sql: Sql, piece: Piece) -> None:
         report, channel_id = self._reports[piece.source_id], self._address.channel_id
+        if piece.from_discord and not self._settings.database_key:
+            raise LoremError(NEEDS_KEY)
         if piece.rows:
             # An export may be newer than any edit so far, so only later ones replace its text.
             now = time.time()

@@ -46,6 +46,7 @@ class Conversation:
         self.interaction = interaction
         self.private = private
         self._shown_privately = private
+        self._follow_up: discord.WebhookMessage | None = None  # if that replaced the first message
         self._turn = asyncio.Lock()
         self._cut_off = False
 
@@ -73,7 +74,7 @@ class Conversation:
         """Go on from the press of a button on a private reply, which has 15 minutes of its own."""
         async with self._speaking():
             await press.response.edit_message(content=text, view=None)
-            self.interaction, self._shown_privately = press, True
+            self.interaction, self._shown_privately, self._follow_up = press, True, None
 
     async def say(self, reply: Reply | str) -> None:
         reply = Reply(reply) if isinstance(reply, str) else reply
@@ -87,16 +88,18 @@ class Conversation:
         extras |= {"files": files} if files else {}
         extras |= {"view": view} if view else {}
         async with self._speaking():
+            shown = self._follow_up
+            edit = shown.edit if shown else interaction.edit_original_response
             if not interaction.response.is_done():
                 await interaction.response.send_message(text, **extras)
-                self._shown_privately = private
             elif private == self._shown_privately:
-                await interaction.edit_original_response(content=text, attachments=files, view=view)
+                await edit(content=text, attachments=files, view=view)
             else:
                 # A message's audience is fixed, and a follow-up to a bare defer would inherit it.
-                await interaction.edit_original_response(content="…", view=None)
-                await interaction.followup.send(text, **extras)
-                await interaction.delete_original_response()
+                await edit(content="…", view=None)
+                self._follow_up = await interaction.followup.send(text, wait=True, **extras)
+                await (shown.delete() if shown else interaction.delete_original_response())
+            self._shown_privately = private
 
 
 def conversation(interaction: Interaction) -> Conversation:
