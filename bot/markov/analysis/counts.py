@@ -1,6 +1,8 @@
-"""C(u,v), how often v follows u, and its `words` convention, which the model's index holds."""
+"""C(u,v): how often v follows u. For whole words, it is read from the model's index."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +10,21 @@ from numpy.typing import NDArray
 from bot.markov.arrays import Ids, Indices, look_up
 from bot.markov.index.build import Builder
 from bot.markov.index.model import END, FIRST_WORD, GAP, Model
-from bot.markov.text.words import PASSAGE_END, PHRASE_END
+from bot.markov.pacing import checkpoint
+from bot.markov.text.punctuation import PHRASE_END
+from bot.markov.text.words import PASSAGE_END
 
 Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.
+Span = tuple[int, int]  # A range of the model's `order`.
+Item = TypeVar("Item")
+_MOST_SPANS = 32
+
+
+def paced(items: Iterable[Item]) -> Iterator[Item]:
+    """The items, with a checkpoint before each."""
+    for item in items:
+        checkpoint()
+        yield item
 
 
 class Counts(ABC):
@@ -22,7 +36,7 @@ class Counts(ABC):
     @property
     @abstractmethod
     def first_places(self) -> Indices:
-        """By token. Lower for one that first appears earlier."""
+        """For each token, a number that is lower the earlier it first appears."""
 
     @abstractmethod
     def name(self, token: int) -> str: ...
@@ -66,19 +80,46 @@ class WordCounts(Counts):
         return self._model.vocabulary[token].removesuffix(PHRASE_END)
 
     def followers(self, token: int) -> Tally:
-        words = look_up(self._model.ids[1:], self._positions(token))
-        if not self.has_end_column:
-            words[words == END] = token
+        return self.followers_of([token])
+
+    def followers_of(self, context: Sequence[int]) -> Tally:
+        """The row of several tokens that stand together."""
+        words = look_up(self._model.ids[len(context) :], self._positions(context))
+        if not self.has_end_column and len(context) == 1:
+            words[words == END] = context[0]
         return _tally(look_up(self._tokens, words), leaving_out=[GAP])
 
     def predecessors(self, token: int) -> Tally:
-        words = look_up(self._model.ids, self._positions(token) - 1)
+        words = look_up(self._model.ids, self._positions([token]) - 1)
         return _tally(look_up(self._tokens, words), leaving_out=[END, GAP])
 
-    def _positions(self, token: int) -> Ids:
-        order, rows = self._model.order, self._model.rows
-        words = np.flatnonzero(self._tokens == token)
-        return np.concatenate([order[rows[word] : rows[word + 1]] for word in words])
+    def _positions(self, context: Sequence[int]) -> Ids:
+        model = self._model
+        return positions_in(model, spans_of(model, (ids_of(model, self.name(t)) for t in context)))
+
+
+def ids_of(model: Model, word: str) -> list[int]:
+    """The id of exactly this spelling. A Thai word may have two: with a space after it, or not."""
+    bare = word.removesuffix(PHRASE_END)
+    spellings = [bare] if bare.isascii() else [bare, bare + PHRASE_END]
+    return [found for found in map(model.vocabulary.find, spellings) if found is not None]
+
+
+def spans_of(model: Model, choices: Iterable[Sequence[int]]) -> list[Span]:
+    """Where at most DEPTH words stand together, if each may be any of a few ids."""
+    spans = [(0, model.words)]
+    for depth, ids in enumerate(choices):
+        narrowed = (
+            model.narrow(*span, depth, word, word) if depth else model.span([word])
+            for span in spans
+            for word in ids
+        )
+        spans = [(start, stop) for start, stop in narrowed if start < stop][:_MOST_SPANS]
+    return spans
+
+
+def positions_in(model: Model, spans: Iterable[Span]) -> Ids:
+    return np.concatenate([model.order[:0], *(model.order[start:stop] for start, stop in spans)])
 
 
 def word_tokens(model: Model) -> Ids:
@@ -87,7 +128,7 @@ def word_tokens(model: Model) -> Ids:
     tokens = np.arange(len(vocabulary), dtype=np.uint32)
     text, mark = vocabulary.text, PHRASE_END.encode()
     marks = np.flatnonzero((text[:-1] == mark[0]) & (text[1:] == mark[1]))
-    for word in (vocabulary.offsets.searchsorted(marks, "right") - 1).tolist():
+    for word in paced((vocabulary.offsets.searchsorted(marks, "right") - 1).tolist()):
         tokens[word] = vocabulary.find(vocabulary[word].removesuffix(PHRASE_END)) or word
     return tokens
 

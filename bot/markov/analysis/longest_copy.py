@@ -1,7 +1,8 @@
 """The longest run of words that a text shares with a model.
 
-The index is only DEPTH words deep, and following its matches one by one takes quadratic time on a
-repetitive model. So this scans the model once with rolling hashes (Karp and Rabin, 1987).
+The index finds a run of up to DEPTH words. Following its matches further one by one would take
+quadratic time on a repetitive model, so the stretches that hold them are scanned with rolling
+hashes instead (Karp and Rabin, 1987).
 """
 
 from bisect import bisect_left
@@ -10,17 +11,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.analysis.counts import word_tokens
+from bot.markov.analysis.counts import Span, ids_of, paced, positions_in, spans_of, word_tokens
 from bot.markov.arrays import Ids
-from bot.markov.index.model import FIRST_WORD, Model
-from bot.markov.text.words import PHRASE_END
+from bot.markov.index.model import DEPTH, Model
 
 STRETCH = 1 << 15  # Words hashed at a time: few enough to stay in the processor's cache.
 BASE = np.uint64(0x9E3779B97F4A7C15)
 SIEVE_BITS = 18
 
 
-class Runs:
+class RunHashes:
     """Hashes every run of one length in a row of word ids."""
 
     def __init__(self, ids: Ids, powers: NDArray[np.uint64]) -> None:
@@ -37,15 +37,43 @@ class Runs:
 
 def longest_copy(model: Model, text: Model) -> tuple[int, int | None]:
     """The run's length, and the key of the first passage of the model that holds such a run."""
-    tokens, wanted = model.derived(word_tokens), _in_tokens_of(model, text)
+    by_word = [ids_of(model, word) for word in paced(text.vocabulary.words())]
+    words = [by_word[word] for word in text.ids.tolist()]
+    length, spans = _longest_in_index(model, words)
+    if not length:
+        return 0, None
+    positions = positions_in(model, spans)
+    if length < DEPTH:
+        return length, model.key_at(int(positions.min()))
+    # An end, a gap or an unknown word becomes a token that is nowhere in the model.
+    wanted = np.array([ids[0] if ids else len(model.vocabulary) for ids in words], np.uint32)
+    return _longest_from(model, wanted, positions)
+
+
+def _longest_in_index(model: Model, words: list[list[int]]) -> tuple[int, set[Span]]:
+    """The length of the longest shared run, up to DEPTH, and the spans of all that are as long."""
+    longest, found = 0, set[Span]()
+    for start in paced(range(len(words))):
+        for length in range(max(longest, 1), DEPTH + 1):
+            if not (spans := spans_of(model, words[start : start + length])):
+                break
+            if length > longest:
+                longest, found = length, set()
+            found.update(spans)
+    return longest, found
+
+
+def _longest_from(model: Model, wanted: Ids, positions: Ids) -> tuple[int, int | None]:
+    """As `longest_copy`, given the positions where the run may begin."""
+    tokens = model.derived(word_tokens)
     step = max(STRETCH, len(wanted))
     powers = np.full(step + len(wanted), BASE).cumprod(dtype=np.uint64)
-    runs = Runs(wanted, powers)
+    runs = RunHashes(wanted, powers)
     longest, key = 0, None
-    for start in range(0, len(model.ids), step):
+    for start in paced((np.flatnonzero(np.bincount(positions // step)) * step).tolist()):
         # Stretches overlap by the text's length, so every copy lies whole in one of them.
         stretch = tokens.take(model.ids[start : start + len(powers)])
-        find = partial(_find, runs, Runs(stretch, powers))
+        find = partial(_find, runs, RunHashes(stretch, powers))
         if find(longest + 1) is None:
             continue
         longer = range(longest + 1, len(wanted) + 1)
@@ -54,17 +82,7 @@ def longest_copy(model: Model, text: Model) -> tuple[int, int | None]:
     return longest, key
 
 
-def _in_tokens_of(model: Model, text: Model) -> Ids:
-    """The text in the model's tokens. Ends, gaps and unknown words become one that is nowhere."""
-    find, nowhere = model.vocabulary.find, len(model.vocabulary)
-    tokens = np.full(len(text.vocabulary), nowhere, np.uint32)
-    for word in range(FIRST_WORD, len(tokens)):
-        bare = text.vocabulary[word].removesuffix(PHRASE_END)
-        tokens[word] = find(bare) or find(bare + PHRASE_END) or nowhere
-    return tokens[text.ids]
-
-
-def _find(text: Runs, stretch: Runs, length: int) -> int | None:
+def _find(text: RunHashes, stretch: RunHashes, length: int) -> int | None:
     """Where the stretch first has `length` words that also stand together in the text."""
     wanted, present = text.hashes(length), stretch.hashes(length)
     shift = np.uint64(64 - SIEVE_BITS)

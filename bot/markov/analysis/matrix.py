@@ -14,23 +14,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.errors import LoremError, UnknownStartError
-from bot.markov.analysis.counts import Counts, WordCounts, text_model, word_tokens
+from bot.markov.analysis.counts import Counts, WordCounts, paced, text_model, word_tokens
 from bot.markov.analysis.terms import NO_TERM, TermCounts, split_terms
 from bot.markov.arrays import Indices
 from bot.markov.index.model import END, Model
 from bot.markov.text.words import join
-from bot.markov.writing.starts import find_start
+from bot.markov.writing.request import MAX_ORDER
+from bot.markov.writing.starts import spellings_of
 
 Convention = Literal["words", "terms"]
 END_COLUMN = "⟨end⟩"
 MAX_SIZE = 200
+# Shown with a row or a matrix, whose figures for one pair differ for this reason.
+HOW_WORDS_ARE_SPLIT: dict[Convention, str] = {
+    "words": "Words count as written here, so “the”, “The” and “the,” are three. "
+    "A matrix of terms merges them, which gives other figures.",
+    "terms": "Case is ignored here and punctuation counts apart, so “The” and “the,” are both "
+    "“the”. The list of next words keeps them as written, which gives other figures.",
+}
 # Where a spreadsheet would begin a formula. In many languages it also splits cells at semicolons.
 FORMULA_START = re.compile(r'(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
 
 
 @dataclass(frozen=True)
 class Row:
-    word: str  # As the model spells it.
+    word: str  # One to four, as the model spells them.
     total: int
     followers: list[tuple[str | None, int]]  # Commonest first. None is a passage's end.
 
@@ -43,8 +51,9 @@ class Matrix:
     probabilities: NDArray[np.float64]  # One row a token, one column an entry of `columns`.
     convention: Convention
     total_tokens: int  # In the whole matrix.
-    ranks: Indices  # Each token's claim to a place in an excerpt; 0 is the strongest.
+    ranks: Indices  # An excerpt of n tokens has those whose rank is below n.
     around: str | None = None  # What the excerpt is centred on, as the model spells it.
+    centre: frozenset[str] = frozenset()  # The tokens of that.
 
     @property
     def columns(self) -> list[str]:
@@ -100,16 +109,17 @@ class Matrix:
 
 
 def next_words(model: Model, word: str, limit: int | None = None) -> Row:
-    """One row of the `words` matrix. The total is the whole row's, whatever the limit."""
-    if len(word.split()) != 1:
-        raise LoremError("A row of the matrix belongs to a single word. Give just one.")
-    found = _words_meant(model, word)[-1]  # In an unspaced script it may be several segments.
+    """What follows one to four words. The total is the whole row's, whatever the limit."""
+    if not 1 <= len(word.split()) <= MAX_ORDER:
+        raise LoremError(f"Give 1 to {MAX_ORDER} words, to see what follows them.")
+    context = _words_meant(model, word)[-MAX_ORDER:]  # Unspaced text may have more segments.
     counts = WordCounts(model)
-    followers, times = counts.followers(found)
+    followers, times = counts.followers_of(context)
     top = np.argsort(-times, kind="stable")[:limit]
-    names = [counts.name(token) or None for token in followers[top].tolist()]  # END is "".
+    # END has an empty name.
+    names = [counts.name(token) or None for token in paced(followers[top].tolist())]
     return Row(
-        word=counts.name(found),
+        word=join(map(counts.name, context)),
         total=int(times.sum()),
         followers=list(zip(names, times[top].tolist(), strict=True)),
     )
@@ -143,29 +153,32 @@ def model_matrix(
     columns = np.append(chosen, END) if counts.has_end_column else chosen
     return Matrix(
         tokens=[counts.name(token) for token in chosen],
-        probabilities=np.array([counts.probabilities(token, columns) for token in chosen]),
+        probabilities=np.array([counts.probabilities(token, columns) for token in paced(chosen)]),
         convention=tokens,
         total_tokens=int(np.count_nonzero(counts.occurrences)),
         ranks=ranks,
         around=join(map(counts.name, centre)) or None,
+        centre=frozenset(map(counts.name, centre)),
     )
 
 
 def _words_meant(model: Model, typed: str) -> list[int]:
     """Matched like a start, but the same question always gets the same answer."""
     try:
-        words = find_start(model, typed, np.random.default_rng(0))
+        words = list(spellings_of(model, typed).most_common(1)[0][0])
     except UnknownStartError:
+        if len(typed.split()) > 1:
+            raise UnknownStartError("Those words never stand together here. Try fewer.") from None
         raise UnknownStartError("That word is not in this text. Try another.") from None
     vocabulary, typed = model.vocabulary, typed.strip()
     if len(words) == 1 and join([vocabulary[words[0]]]) != typed:
-        # With no spelling of its own, it is how some segments of an unspaced script begin.
+        # Its commonest spelling or, in an unspaced script, the commonest segment that it begins.
         words = [max(vocabulary.matching(typed) or vocabulary.starting(typed), key=model.count)]
     return list(model.derived(word_tokens)[words].tolist())
 
 
 def _centre(model: Model, counts: Counts, typed: str) -> list[int]:
-    """The tokens that were meant. For terms: one as typed, else those of the words, less marks."""
+    """The tokens that were meant. A word that is several terms stands for all but its marks."""
     if not isinstance(counts, TermCounts):
         return _words_meant(model, typed)
     if (term := counts.find([typed.strip().lower()])[0]) != NO_TERM:

@@ -1,51 +1,131 @@
-"""How much a text resembles a model, by the cosine of their `terms` matrices."""
+"""How much a text resembles a model, judged by the pairs of terms that they share."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from bot.errors import LoremError
-from bot.markov.analysis.counts import text_model
+from bot.markov.analysis.counts import paced, text_model
 from bot.markov.analysis.longest_copy import longest_copy
-from bot.markov.analysis.terms import TermCounts
+from bot.markov.analysis.terms import NO_TERM, TermCounts
 from bot.markov.index.model import Model
+from bot.wording import count
+
+_LONGEST_TERM = 8  # Letters beyond so many make a term no more telling.
+_TYPICAL_SAMPLE = 2048
+_LEAST_TYPICAL = 3.0  # A tiny model repeats too little of itself to set a standard.
+_MIDDLE, _SPREAD = 0.8, 0.08  # Of the curve from a share of the typical evidence to a score.
+_HALF_TRUSTED = 4  # A text of so many distinct pairs gets half its score.
+_SHORT = 6  # With fewer distinct pairs, a low score says more of the length than of the text.
+_LIKENESS = (0.75, "a lot"), (0.5, "quite a bit"), (0.25, "a little"), (0, "hardly at all")
+
+
+class Figure(NamedTuple):
+    name: str  # Of the rating's field, and in JSON.
+    label: str
+    shown: str
 
 
 @dataclass(frozen=True)
 class Rating:
+    """Resemblance is all that these measure, not quality."""
+
+    score: float  # The headline, from 0 to 1.
     cosine: float  # Of the two whole matrices.
     cosine_rows: float  # Of only the rows that are not zero in the text's matrix.
     known_pairs: float  # The share of the text's distinct pairs that the model has seen.
     longest_copy: int  # In words.
     copy_key: int | None  # The key of the first passage that holds the copy.
+    pairs: int  # How many distinct ones the text has.
+
+    @property
+    def verdict(self) -> str:
+        likeness = next(words for least, words in _LIKENESS if self.score >= least)
+        said = (
+            "is too short to tell" if self.pairs < _SHORT else f"sounds {likeness} like that voice"
+        )
+        return f"The text {said}. This measures resemblance, not quality."
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Those that stand under the score, with plain labels. The longest copy is the last."""
+        return [
+            Figure(
+                "known_pairs", "Pairs of words that the voice has too", f"{self.known_pairs:.0%}"
+            ),
+            Figure("cosine_rows", "Likeness in what follows its words", f"{self.cosine_rows:.3f}"),
+            Figure("cosine", "Likeness over all words, low for a short text", f"{self.cosine:.3f}"),
+            Figure("longest_copy", "Longest exact copy", count(self.longest_copy, "word")),
+        ]
+
+    def as_dict(self) -> dict[str, float]:
+        names = "score", *(figure.name for figure in self.figures)
+        return {name: getattr(self, name) for name in names}
 
 
 def rate(model: Model, text: str) -> Rating:
-    """Rates a cleaned text. Resemblance is all that this measures, not quality."""
+    """Rates a cleaned text."""
     rated = text_model(text)
     ours = TermCounts(rated)
     if not ours.pairs:
         raise LoremError("A rating compares pairs of words. Give a text of at least two words.")
     theirs = model.derived(TermCounts)
     translation = theirs.find([ours.name(term) for term in range(len(ours.occurrences))])
+    terms = int(theirs.occurrences.sum())
 
     rows = np.flatnonzero(ours.squares)
-    product, known = 0.0, 0
-    for row in rows.tolist():
+    product, known, evidence, weight = 0.0, 0, 0.0, 0
+    for row in paced(rows.tolist()):
         followers, times = ours.followers(row)
-        chances = theirs.probabilities(translation[row], translation[followers])
+        first, seconds = int(translation[row]), translation[followers]
+        chances = theirs.probabilities(first, seconds)
         product += float((chances * times).sum() / times.sum())
         known += int(np.count_nonzero(chances))
+        for second, repeats in zip(seconds.tolist(), times.tolist(), strict=True):
+            evidence += repeats * _evidence(theirs, terms, first, second)
+            weight += repeats
 
     length, key = longest_copy(model, rated)
     return Rating(
+        score=_score(float(evidence / weight / model.derived(_typical_evidence)), ours.pairs),
         cosine=_cosine(product, ours.squares.sum() * theirs.squares.sum()),
         cosine_rows=_cosine(product, ours.squares.sum() * theirs.squares[translation[rows]].sum()),
         known_pairs=known / ours.pairs,
         longest_copy=length,
         copy_key=key,
+        pairs=ours.pairs,
     )
+
+
+def _evidence(counts: TermCounts, terms: int, first: int, second: int, own: int = 0) -> float:
+    """How strongly one pair speaks for the model. With `own` 1, as if it were not yet learned.
+
+    The first part is how much likelier the chain makes the second term than its frequency alone,
+    smoothed as by Witten and Bell (1991). That tells word order, but hardly one author from
+    another, so a pair also counts for being a habit of the source, and a known term for its length.
+    """
+    times, kinds = counts.pair(first, second)
+    times, kinds = times - own, kinds - (own and times == 1)
+    firsts, seconds = (int(counts.occurrences[term]) - own for term in (first, second))
+    lift = (times * terms / max(seconds, 1) + kinds) / (firsts + kinds) if kinds else 1
+    letters = len(counts.name(second)) if second != NO_TERM and seconds else 0
+    return math.log(lift) + math.log1p(times) + min(letters, _LONGEST_TERM)
+
+
+def _typical_evidence(model: Model) -> np.float64:
+    """What a pair of new text from the same source can be expected to give."""
+    counts = model.derived(TermCounts)
+    terms = int(counts.occurrences.sum())
+    pairs = counts.sample_pairs(_TYPICAL_SAMPLE) if counts.pairs else []
+    total = sum(_evidence(counts, terms, *pair, own=1) for pair in paced(pairs))
+    return np.float64(max(total / _TYPICAL_SAMPLE, _LEAST_TYPICAL))
+
+
+def _score(share_of_typical: float, pairs: int) -> float:
+    likeness = (1 + math.tanh((share_of_typical - _MIDDLE) / _SPREAD / 2)) / 2
+    return likeness * pairs**2 / (pairs**2 + _HALF_TRUSTED**2)
 
 
 def _cosine(product: float, squared_norms: float) -> float:

@@ -1,5 +1,6 @@
 """The `terms` convention: lower case, and each punctuation mark a token of its own."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -7,10 +8,10 @@ from itertools import count
 import numpy as np
 import regex
 
-from bot.markov.analysis.counts import Counts, Tally, WordCounts
+from bot.markov.analysis.counts import Counts, Tally, WordCounts, paced
 from bot.markov.arrays import Ids, Indices, offsets_of
 from bot.markov.index.model import FIRST_WORD, Model
-from bot.markov.text.words import PHRASE_END
+from bot.markov.text.punctuation import PHRASE_END
 
 CUSTOM_EMOJI = r"<a?:\w+:\d+>"
 LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*+"
@@ -18,7 +19,7 @@ LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*+"
 TERM = regex.compile(rf"\n|{LETTERS}(?:['’]{LETTERS})*+|{CUSTOM_EMOJI}|\X")
 NO_TERM = 0
 # Work is done in blocks of these sizes, which bounds the temporary lists and arrays.
-VOCABULARY_BLOCK, TEXT_BLOCK = 1 << 15, 1 << 20
+VOCABULARY_BLOCK, TEXT_BLOCK = 1 << 13, 1 << 19
 HASH_MASK = (1 << 20) - 1
 
 
@@ -43,13 +44,13 @@ class TermCounts(Counts):
         breaks = np.flatnonzero(np.frombuffer(self._names, np.uint8) == ord("\n"))
         self._name_starts = np.append(0, breaks + 1).astype(np.uint32)
 
-        for start in range(0, len(model.ids), TEXT_BLOCK):
+        for start in paced(range(0, len(model.ids), TEXT_BLOCK)):
             ids = model.ids[start : start + TEXT_BLOCK + 1]
             pairs.add(last_terms[ids[:-1]], first_terms[ids[1:]])
         bounds, columns, times = pairs.drain(len(self._hashes))
         times[bounds[NO_TERM] : bounds[NO_TERM + 1]] = 0
-        # Every occurrence opens one pair, if only with NO_TERM at a passage's end or a gap.
-        # So no row is empty yet, as reduceat requires.
+        # reduceat needs rows that are not empty. None is yet, since a term at a passage's end or
+        # before a blocked word has been counted as followed by NO_TERM.
         starts = bounds[:-1]
         self.occurrences = np.add.reduceat(times, starts, dtype=np.uint32).astype(np.int64)
         times[columns == NO_TERM] = 0
@@ -78,13 +79,29 @@ class TermCounts(Counts):
 
     def find(self, names: Sequence[str]) -> Indices:
         """The number of each term; NO_TERM for one that is not here."""
-        candidates = np.flatnonzero(np.isin(self._hashes, _short_hashes(names)))
+        candidates = np.flatnonzero(np.isin(self._hashes, _short_hashes(names), kind="table"))
         known = {self.name(term): term for term in candidates.tolist()}
         return np.array([known.get(name, NO_TERM) for name in names], np.int64)
 
     def followers(self, token: int) -> Tally:
         row = slice(self._row_starts[token], self._row_starts[token + 1])
         return self._columns[row].astype(np.int64), self._times[row].astype(np.int64)
+
+    def sample_pairs(self, size: int) -> list[tuple[int, int]]:
+        """So many pairs at even steps through the table, a pair as often as its count says."""
+        ends = self._times.cumsum(dtype=np.uint32)
+        steps = ((np.arange(size) + 0.5) * ends[-1] / size).astype(np.uint32)
+        cells = ends.searchsorted(steps, "right").astype(np.uint32)
+        rows = self._row_starts.searchsorted(cells, "right") - 1
+        return list(zip(rows.tolist(), self._columns[cells].tolist(), strict=True))
+
+    def pair(self, first: int, second: int) -> tuple[int, int]:
+        """C(first, second), and how many distinct terms follow the first."""
+        columns, start, stop = self._columns.data, *self._row_starts.data[first : first + 2]
+        cell = bisect_left(columns, second, start, stop)
+        return int(self._times[cell]) if cell < stop and columns[
+            cell
+        ] == second else 0, stop - start
 
     def predecessors(self, token: int) -> Tally:
         cells = np.flatnonzero(self._columns == token)
@@ -125,7 +142,7 @@ def _split_vocabulary(model: Model, pairs: Pairs) -> tuple[list[str], Ids, Ids]:
     by_appearance = np.argsort(words.first_places[FIRST_WORD:]) + FIRST_WORD
     numbers = defaultdict(count(NO_TERM + 1).__next__, {"\n": NO_TERM})
     first_terms, last_terms = np.full((2, len(model.vocabulary)), NO_TERM, np.uint32)
-    for start in range(0, len(by_appearance), VOCABULARY_BLOCK):
+    for start in paced(range(0, len(by_appearance), VOCABULARY_BLOCK)):
         block = by_appearance[start : start + VOCABULARY_BLOCK]
         found = split_terms("\n".join(["", *model.vocabulary.spell(block), ""]))
         terms = np.fromiter(map(numbers.__getitem__, found), np.uint32, len(found))

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.markov.analysis import longest_copy as module
 from bot.markov.analysis.counts import text_model
-from bot.markov.analysis.longest_copy import longest_copy
+from bot.markov.analysis.longest_copy import RunHashes, longest_copy
 from tests.markov import naive_matrix as naive
 from tests.markov.naive_matrix import model_of
 
@@ -31,3 +32,12 @@ def test_runs_with_equal_hashes_are_not_copies():
     # A Thue-Morse sequence and its complement collide under any polynomial hash modulo 2^64.
     text, source = (" ".join(pair[n.bit_count() % 2] for n in range(1024)) for pair in ("ab", "ba"))
     assert longest_copy(model_of(source), text_model(text)) == (512, 1)
+
+
+def test_only_the_stretch_that_holds_a_long_copy_is_scanned(monkeypatch):
+    model, hashed = model_of(" ".join(f"w{n}" for n in range(200_000))), []
+    monkeypatch.setattr(module, "RunHashes", lambda *given: hashed.append(1) or RunHashes(*given))
+    assert longest_copy(model, text_model("w5 w6 w7 w9")) == (3, 1)
+    assert not hashed
+    assert longest_copy(model, text_model(" ".join(f"w{n}" for n in range(99, 120)))) == (21, 1)
+    assert len(hashed) == 2  # The text, and one stretch.

@@ -1,5 +1,6 @@
 import csv
 import json
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -141,6 +142,19 @@ def test_next_words_is_a_row_of_the_words_matrix(texts):
         assert row.followers == sorted(row.followers, key=lambda follower: -follower[1])
 
 
+@given(naive.passages, st.integers(2, 4))
+def test_next_words_follow_a_context_of_several(texts, size):
+    model, rows = model_of(*texts), defaultdict(Counter)
+    for text in texts:
+        words = [*text.split(), None]
+        for at in range(size, len(words)):
+            if naive.BLOCKED not in words[at - size : at + 1]:
+                rows[" ".join(words[at - size : at])][words[at]] += 1
+    for context, expected in rows.items():
+        row = next_words(model, context)
+        assert (row.word, row.total, dict(row.followers)) == (context, expected.total(), expected)
+
+
 def test_a_limit_keeps_the_total_of_the_whole_row():
     assert next_words(model_of("A b A b A c"), "a", limit=1) == Row("A", 3, [("b", 2)])
 
@@ -151,11 +165,17 @@ def test_next_words_takes_the_commonest_spelling_of_an_inexact_word():
 
 
 @pytest.mark.parametrize(
-    ("typed", "error"), [("zebra", UnknownStartError), ("a b", LoremError), (" ", LoremError)]
+    ("typed", "error"),
+    [
+        ("zebra", UnknownStartError),
+        ("b a", UnknownStartError),
+        ("a " * 5, LoremError),
+        (" ", LoremError),
+    ],
 )
-def test_next_words_needs_one_known_word(typed, error):
+def test_next_words_needs_up_to_four_known_words(typed, error):
     with pytest.raises(error):
-        next_words(model_of("a b"), typed)
+        next_words(model_of("a a a a a b"), typed)
 
 
 def test_csv_holds_the_exact_matrix():
