@@ -7,7 +7,7 @@ import numpy as np
 from bot.cleaning.clean import normalise
 from bot.markov.index.model import Model
 from bot.markov.writing.generate import generate
-from bot.markov.writing.request import DEFAULT_LENGTH, Request, split_length
+from bot.markov.writing.request import Request, offer_units, parse_request, split_typed
 from bot.markov.writing.starts import complete, random_start
 
 
@@ -18,8 +18,7 @@ def request_for(
     order: str = "auto",
     anywhere: bool = False,
 ) -> Request:
-    start, words = split_length(normalise(typed), words)
-    return Request(start, words, paragraphs, None if order == "auto" else int(order), anywhere)
+    return parse_request(normalise(typed), words, paragraphs, order, anywhere)
 
 
 def say(
@@ -33,17 +32,14 @@ def say(
 
 
 def suggest(model: Model, typed: str, words: int | None, limit: int) -> list[str]:
-    """Starts that finish what was typed, each with the length that was typed after it."""
+    """Units for a typed number, then starts that finish what was typed, with its length."""
     typed = normalise(typed)
-    start, length = split_length(typed, words)
-    starts = complete(model, typed if length == words else start, limit)
-    if not start:
+    line = split_typed(typed, words)
+    has_length = words is None and line.amount is not None
+    starts = complete(model, line.start if has_length else typed, limit)
+    if not line.start:
         starts.insert(0, random_start(model, np.random.default_rng()))
     starts = [each for each in starts if each]
-    if length != words:
-        return [f"{each} {length}" for each in starts]
-    # A number at the end of a start would be taken for its length.
-    return [
-        each if split_length(each, words)[1] == words else f"{each} {DEFAULT_LENGTH}"
-        for each in starts
-    ]
+    if words is not None:
+        return starts
+    return [*offer_units(typed), *map(line.with_start, starts)]
