@@ -1,11 +1,12 @@
 """What is done to any text before it is learned, or compared with what was learned."""
 
 import re
-import unicodedata
 from collections import Counter
 
 from bot.cleaning import markup
 from bot.cleaning.links import without_links
+from bot.markov.text.characters import composed
+from bot.markov.text.secrets import secret_spans
 
 _ORDINARY = bytes(range(0x20, 0x7F)) + b"\n"
 # Controls, lone surrogates, byte order marks, soft hyphens, and marks of direction or of no width.
@@ -15,9 +16,21 @@ _UNWANTED = re.compile(
     r"\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _SPACING = dict.fromkeys("\t\x1c\x1d\x1e\x1f", " ") | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*+[a-zA-Z]")
+_COLOUR_CODE = re.compile(
+    r"""
+      \x1b (?: \[ [0-?]*+ [@-~] | \] [^\x07\x1b\n]*+ (?:\x07|\x1b\\) | [()][AB0] )  # terminals
+    | \x03 [0-9]{1,2} (?:,[0-9]{1,2})? | \x04 [0-9a-fA-F]{6} (?:,[0-9a-fA-F]{6})?   # IRC
+    | [\x1d\x1f] (?: (?<!\w.) | (?!\w) )           # IRC's italics and underlining, beside a word
+    """,
+    re.VERBOSE,
+)
 _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
-_MAYBE_MARKUP = re.compile(r"[*_~`|<>#@/\\]")
+# Quick looks, which spare most messages the real work.
+_MARKUP = "*_~`|<>#@/\\"
+_DIGITS = b"0123456789"
+_PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
+_MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
+_MAYBE_SECRET = re.compile(r"[0-9](?:[^a-z]{5}[0-9]|[a-zA-Z]{1,9}[0-9]|[0-9a-f]{0,4}::)")
 
 
 def clean_text(text: str, skipped: Counter[str] | None = None) -> str:
@@ -27,24 +40,52 @@ def clean_text(text: str, skipped: Counter[str] | None = None) -> str:
 
 
 def clean_message(text: str, skipped: Counter[str] | None = None) -> str:
-    """A chat message also loses code blocks, spoilers, formatting and the names it mentions."""
-    if not (text.isascii() and text.isprintable()):
-        text = normalise(text)
-    if _MAYBE_MARKUP.search(text) or "ww." in text or "WW." in text:
-        skipped = Counter() if skipped is None else skipped
-        text = markup.without_formatting(markup.without_hidden(text, skipped))
-        # Links go after formatting, whose removal could join one up, and before names, since the
-        # end of an address looks like one.
-        text = markup.without_names(without_links(markup.without_tags(text), skipped))
-        text = unicodedata.normalize("NFC", text)
+    """A chat message also loses code blocks, spoilers, formatting, names and secrets."""
+    unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN)
+    if unusual.strip(_DIGITS) or "ww." in text or "WW." in text:
+        text = _without_markup(text, Counter() if skipped is None else skipped)
+    if len(unusual) > 2 and _MAYBE_SECRET.search(text):
+        text = _without_secrets(text, Counter() if skipped is None else skipped)
     return text.strip()
 
 
+def _without_markup(text: str, skipped: Counter[str]) -> str:
+    # Spoilers go first, while the text is still what Discord read.
+    text = markup.without_hidden(text, skipped)
+    if not (text.isascii() and text.isprintable()):
+        text = normalise(text)
+        if not (_MAYBE_MARKUP.search(text) or "ww." in text or "WW." in text):
+            return text
+    # Links go after formatting, whose removal could join one up, and before names, since the end
+    # of an address looks like one.
+    text = markup.without_tags(markup.without_formatting(text))
+    return composed(markup.without_names(without_links(text, skipped)))
+
+
+def _without_secrets(text: str, skipped: Counter[str]) -> str:
+    """Keeps plainly written secrets off the disk. Building a model finds the rest."""
+    kept, position = [], 0
+    for start, stop in sorted(secret_spans(text)):
+        if start >= position:
+            skipped["keys, IP addresses, phone and card numbers"] += 1
+            ends_word = text[stop : stop + 1] in " \n.,!?"
+            kept.append(text[position:start].removesuffix(" " if ends_word else ""))
+        position = max(position, stop)
+    return "".join([*kept, text[position:]])
+
+
+def without_colours(text: str) -> str:
+    """Leaves out the codes by which terminals and IRC clients colour a text."""
+    return (
+        _COLOUR_CODE.sub("", text) if any(mark in text for mark in "\x1b\x03\x04\x1d\x1f") else text
+    )
+
+
 def normalise(text: str) -> str:
-    """Composes accents, empties blank lines, and leaves no control character but the newline."""
+    """Composes accents, empties blank lines, and drops colour codes and control characters."""
     # Searching only what is not plain ASCII is ten times faster on most books.
     unusual = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
     if _UNWANTED.search(unusual.decode(errors="surrogatepass")):
-        text = _TERMINAL_COLOUR.sub("", text.replace("\r\n", "\n"))
+        text = without_colours(text).replace("\r\n", "\n")
         text = _UNWANTED.sub(lambda match: _SPACING.get(match[0], ""), text)
-    return _BLANK_LINE.sub("\n", unicodedata.normalize("NFC", text))
+    return _BLANK_LINE.sub("\n", composed(text))

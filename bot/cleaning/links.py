@@ -6,15 +6,9 @@ Each pattern starts only where its run of characters starts, which keeps the tim
 import re
 from collections import Counter
 
-_HINTS = ("/", "@", "ww.", "WW.")
+from bot.markov.text.secrets import EMAIL
 
-# Alphabetic scripts only: Chinese and Japanese put no space between an address and its sentence.
-_LETTER = r"a-z\u00c0-\u052f"
-_MAILBOX = rf"[{_LETTER}0-9_.%+'-]"
-_EMAIL = (
-    rf"(?:mailto:)?(?<!{_MAILBOX}){_MAILBOX}++"
-    rf"@(?:[{_LETTER}0-9-]++\.){{1,9}}[{_LETTER}]{{2,}}+"
-)
+_HINTS = ("/", "@", "ww.", "WW.")
 
 # Any country's domain, except those that usually end a file's name, as in node.js/react.
 _DOMAIN = (
@@ -28,7 +22,8 @@ _OPENING = (
 )
 _REST = r"[^\s<>\"“”«»、。，！？；：（）「」『』【】]*+"
 _ADDRESS = re.compile(
-    rf"(?P<space> ?)(?P<bracket>[(\[<\"“（]?)(?:(?P<email>{_EMAIL})|(?:{_OPENING}){_REST})"
+    rf"(?P<space> ?)(?P<bracket>[(\[<\"“（]?)"
+    rf"(?:(?P<email>(?:mailto:)?{EMAIL})|(?:{_OPENING}){_REST})"
     r"(?P<closer>[>\"”）]?)",
     re.IGNORECASE,
 )
@@ -43,6 +38,10 @@ def without_links(text: str, skipped: Counter[str]) -> str:
         if hint in text:
             text = _clean_words_with(hint, text, skipped)
     return text
+
+
+def holds_link(word: str) -> bool:
+    return any(hint in word for hint in _HINTS) and _ADDRESS.search(word) is not None
 
 
 def _clean_words_with(hint: str, text: str, skipped: Counter[str]) -> str:

@@ -10,7 +10,13 @@ from collections import Counter
 
 SOMEONE = "@someone"
 
-_HIDDEN = re.compile(r"(?P<code>```.+?```)|\|\|.+?\|\|", re.DOTALL)
+# Discord reads from the left, and whichever of these starts first hides the marks of the others.
+_ENCLOSED = re.compile(
+    r"\\[^\w\s]|(?P<code>```.+?```)|(?<!`)(`{1,2}+)[^`]++\2(?!`)|(?P<spoiler>\|\|.+?\|\|)",
+    re.DOTALL,
+)
+# Emphasis, links, headings and lists can also swallow a spoiler's bars, and not alike in all apps.
+_OTHER_MARKUP = re.compile(r"[|`*_~\[<]|://")
 _TAGS = [
     (re.compile(r"<@[!&]?\d++>"), SOMEONE),
     (re.compile(r"<#\d++>"), "#channel"),
@@ -47,13 +53,26 @@ def without_tags(text: str) -> str:
 
 
 def without_hidden(text: str, skipped: Counter[str]) -> str:
-    """Leaves out code blocks and spoilers."""
+    """Leaves out code blocks and spoilers. In doubt, all from the first `||` to the last goes."""
+    if "```" not in text and "||" not in text:
+        return text
+    hidden = [(*m.span(), m.lastgroup) for m in _ENCLOSED.finditer(text) if m.lastgroup]
+    first, stop = text.find("||"), text.rfind("||") + 2
+    if first + 4 < stop and _is_doubtful(text, first, stop):
+        hidden.append((first, stop, "spoiler"))
+    kept, position = [], 0
+    for start, stop, kind in sorted(hidden):
+        if start >= position:
+            skipped["code blocks" if kind == "code" else "spoilers"] += 1
+            kept.append(text[position:start])
+        position = max(position, stop)
+    return " ".join([*kept, text[position:]])
 
-    def count(match: re.Match[str]) -> str:
-        skipped["code blocks" if match["code"] else "spoilers"] += 1
-        return " "
 
-    return _HIDDEN.sub(count, text) if "```" in text or "||" in text else text
+def _is_doubtful(text: str, first: int, stop: int) -> bool:
+    """Whether the bars from `first` to `stop` could pair up in another way."""
+    outside = _ENCLOSED.sub(lambda match: " " * len(match[0]), text)
+    return "\n" in text[first:stop] or _OTHER_MARKUP.search(outside, 0, stop) is not None
 
 
 def without_formatting(text: str) -> str:

@@ -32,6 +32,8 @@ CLEANERS = [clean_text, clean_message]
         ("<:_a_:12><a:b__c__d:34>", "<:_a_:12> <a:b__c__d:34>"),
         ("cafe\u0301", "café"),
         ("a\x00b\ufeffc\ud83d\x1ed\te\r\nf\x1b[31mg", "abc d e\nfg"),
+        ("\x1b[1;38:5:9ma\x1b(B\x1b[m \x1b]0;title\x07b\x1b[?25h", "a b"),
+        ("\x0304a\x03 \x02b\x02 \x0312,01c\x0f, \x1fd\x1f, \x04FF0000e\x1ff", "a b c, d, e f"),
         ("a\n \t\nb", "a\n\nb"),
     ],
 )
@@ -72,6 +74,29 @@ def test_what_only_looks_like_markup_stays(clean, text):
 )
 def test_chat_markup(text, expected):
     assert clean_message(text).split() == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("use `a || b` and ||the ending||", "use a || b and"),
+        ("use ``a || b`` and ||the ending|| now", "use a || b and now"),
+        ("a ||ending|| b ||ending|| c", "a b c"),
+        ("a ```x || y``` b ||the `ending` here|| c", "a b c"),
+        ("either a || b", "either a || b"),
+        ("a || b and ||the ending|| c", "a c"),
+        ("a \\|| b ||the ending|| c", "a \\ c"),
+        ("a *b || c* ||the ending|| *d || e* f", "a b e f"),
+        ("a *b ` c* ||the ending|| `d", "a b c d"),
+        ("a |\u200b| ||the ending|| |\u200b| b", "a b"),
+        ("# a || b\n||the ending|| || c", "a c"),
+        ("a |||the ending||| b", "a b"),
+    ],
+)
+def test_no_spoiler_is_learned(text, expected):
+    cleaned = clean_message(text)
+    assert "ending" not in cleaned
+    assert cleaned.replace("*", "").replace("|", "").split() == expected.replace("|", "").split()
 
 
 def test_prose_keeps_its_characters():

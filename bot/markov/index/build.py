@@ -6,6 +6,7 @@ ends in white space instead leaves its last passage open for the next.
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -14,9 +15,10 @@ from bot.markov.arrays import Bytes, Flags, Indices, chunks, insert, look_up, of
 from bot.markov.index.editing import censored, censored_text, extended, without
 from bot.markov.index.interning import KEY_BYTES, Interner
 from bot.markov.index.lines import LINE_FEED, Lines
-from bot.markov.index.model import DEPTH, END, FIRST_WORD, Model, Text
+from bot.markov.index.model import DEPTH, END, FIRST_WORD, GAP, Model, Text
 from bot.markov.index.sorting import sort_all
 from bot.markov.index.vocabulary import Vocabulary
+from bot.markov.index.withholding import withheld_positions
 from bot.markov.text.words import MAX_WORD, PASSAGE_END, needs_separating, separate
 
 __all__ = ["Builder", "without"]
@@ -174,7 +176,14 @@ class Builder:
         counts[END] = 0
         opens_passage = look_up(ids, paragraph_starts - 1) == END
         passage_starts = paragraph_starts[opens_passage].astype(np.int64)
-        return Text(vocabulary, ids, offsets_of(counts), passage_starts, keys, paragraph_starts)
+        text = Text(vocabulary, ids, offsets_of(counts), passage_starts, keys, paragraph_starts)
+        if not len(positions := withheld_positions(text)):
+            return text
+        np.subtract.at(counts, ids[positions], 1)
+        ids[positions] = GAP
+        kept = (counts > 0) | (np.arange(len(counts)) < FIRST_WORD)
+        look_up(offsets_of(kept), ids, out=ids)
+        return replace(text, vocabulary=vocabulary.only(kept), rows=offsets_of(counts[kept]))
 
 
 def _pieces(block: bytes) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 
 import re
 
+PREFIXES = "!$.?%&+=,-;"  # A command starts with one of these, or with a letter and `!`.
 # After `!` or `m!`, anything that starts like a name. The other prefixes also open ordinary words
 # (.NET, $HOME, -Yes) and faces (;p), so after them only a whole name in lower case counts.
 _COMMAND = re.compile(

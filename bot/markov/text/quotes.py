@@ -6,11 +6,15 @@ The state is a string of the closing marks that are due, innermost last.
 import re
 from collections.abc import Iterator, Sequence
 
+from bot.markov.pacing import checkpoint
 from bot.markov.text.punctuation import BRACKETS, QUOTES
 
 CLOSERS = BRACKETS | QUOTES
+DEEPEST = 8  # Marks that may be open at once. Any more are strays.
+_CLOSING_BRACKETS = frozenset(BRACKETS.values())
 APOSTROPHES = "'’"
 MARK = re.compile("[" + re.escape("".join([*CLOSERS, *CLOSERS.values()])) + "]")
+_LETTERS = re.compile(r"[^\W_](?:.*[^\W_])?")
 NOT_MARKS = re.compile(
     r"""
       (?<=[^\W_]) ['’‘_]+ (?=[^\W_])                          # don't, snake_case
@@ -27,30 +31,32 @@ NOT_MARKS = re.compile(
 def _marks(word: str) -> Iterator[tuple[int, str, bool, bool]]:
     """Each quote or bracket of a word: its index, itself, whether it may open and may close."""
     plain = NOT_MARKS.sub(lambda found: "x" * len(found[0]), word)
+    letters = _letter_span(plain)
     for found in MARK.finditer(plain):
         index, mark = found.start(), found[0]
-        before, after = plain[:index], plain[index + 1 :]
-        if mark in BRACKETS or mark in BRACKETS.values():
+        if mark in BRACKETS or mark in _CLOSING_BRACKETS:
             yield index, mark, mark in BRACKETS, mark not in BRACKETS
-        elif before[-1:] == "：":
+        elif plain[index - 1 : index] == "：":
             yield index, mark, mark in QUOTES, False
         else:
-            follows, precedes = _has_letter(before), _has_letter(after)
+            follows, precedes = index > letters.start, index < letters.stop
             if follows and precedes:  # said--"No
-                follows, precedes = not after[0].isalnum(), not before[-1].isalnum()
+                follows, precedes = not plain[index + 1].isalnum(), not plain[index - 1].isalnum()
             leads, trails = precedes and not follows, follows and not precedes
             opens = mark in QUOTES and (leads or not (trails or mark in "”»›"))
             yield index, mark, opens, not leads
 
 
-def _has_letter(text: str) -> bool:
-    return any(map(str.isalnum, text))
+def _letter_span(word: str) -> range:
+    """The indexes from a word's first letter or digit to its last."""
+    found = _LETTERS.search(word)
+    return range(*found.span()) if found else range(len(word), 0)
 
 
 def follow(due: str, word: str) -> tuple[str, list[int]]:
     """The marks that are due after `word`, and the indexes of its strays.
 
-    A stray closes nothing, or opens a quote inside one of the same kind.
+    A stray closes nothing, opens a quote inside one of the same kind, or opens too deep.
 
     >>> follow("", "(“Yes,"), follow(")”", "no.”"), follow("", "no.”")
     ((')”', []), (')', []), ('', [3]))
@@ -61,11 +67,16 @@ def follow(due: str, word: str) -> tuple[str, list[int]]:
     for index, mark, opens, closes in _marks(word):
         if closes and due.endswith(mark):
             due = due[:-1]
-        elif opens and not (mark in QUOTES and mark != "_" and CLOSERS[mark] in due):
+        elif opens and _has_room(due, mark):
             due += CLOSERS[mark]
         elif not (mark in APOSTROPHES and word[index - 1 : index].isalnum()):  # the boys' toys
             strays.append(index)
     return due, strays
+
+
+def _has_room(due: str, opener: str) -> bool:
+    is_repeated = opener in QUOTES and opener != "_" and QUOTES[opener] in due
+    return len(due) < DEEPEST and not is_repeated
 
 
 def follow_all(due: str, words: Sequence[str]) -> tuple[str, int]:
@@ -79,13 +90,18 @@ def follow_all(due: str, words: Sequence[str]) -> tuple[str, int]:
 
 
 def balance(words: Sequence[str], keep: int = 0) -> list[str]:
-    """Drop strays and close what is open, leaving the first `keep` words."""
+    """Drop strays and close what is open, leaving the first `keep` words.
+
+    A stray between a word's letters stays: dropping it would make a word that nobody has checked.
+    """
     due = ""
     balanced = []
     for place, word in enumerate(words):
         due, strays = follow(due, word)
         if strays and place >= keep:
-            word = "".join(char for index, char in enumerate(word) if index not in strays) or word
+            checkpoint()
+            dropped = set(strays).difference(_letter_span(word))
+            word = "".join(char for index, char in enumerate(word) if index not in dropped) or word
         balanced.append(word)
     if len(balanced) > keep:
         balanced[-1] += due[::-1]

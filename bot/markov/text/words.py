@@ -17,6 +17,7 @@ from bot.markov.text.punctuation import PHRASE_END as PHRASE_END
 
 PASSAGE_END = "\x1e"
 MAX_WORD = 100
+SEAM = "\0"  # In no word, so many words can be joined with it, changed at once and split again.
 
 _ABBREVIATIONS = frozenset(
     "mr mrs ms messrs mme mlle dr prof rev st sr sra jr capt col gen lt sgt mt vs cf viz".split()  # noqa: SIM905
@@ -88,8 +89,8 @@ def is_letter(character: str) -> bool:
 
 
 def lower(text: str) -> str:
-    """The text without its case and with straight apostrophes."""
-    return text.casefold().replace("’", "'").replace("‘", "'")
+    """The text without its case, with straight apostrophes, and with е for ё as people type it."""
+    return text.casefold().replace("’", "'").replace("‘", "'").replace("ё", "е")
 
 
 def fold(word: str) -> str:

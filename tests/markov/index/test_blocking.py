@@ -24,6 +24,32 @@ def test_not_caught_inside_another_word(word, blocked):
     assert kept(word, blocked) == [word]
 
 
+DISGUISES = [
+    *["he)ck", "so_he”ck!", "h.e.c.k", "h-e-c-k", "he\u200dck", "he\ufe0fck", "he\u3164ck"],
+    *["he\U000e0041ck", "ｈｅｃｋ", "𝐡𝐞𝐜𝐤", "𝐇𝐄)𝐂𝐊", "ⓗⓔⓒⓚ", "🅷🅴🅲🅺", "ʜᴇᴄᴋ", "heck™", "hеck"],
+    *["h\u0338e\u0338c\u0338k\u0338", "hé\u0316\u0302ck", "ḧéćḱ"],
+]
+
+
+@pytest.mark.parametrize("word", DISGUISES)
+def test_caught_as_a_reader_sees_it(word):
+    assert kept(f"a {word}", "heck") == ["a", None]
+    assert kept(f"c{word}".replace("so_", ""), "heck") != [None]
+
+
+@pytest.mark.parametrize(
+    ("word", "blocked"),
+    [("he’ll", "hell"), ("año", "ano"), ("ano", "año"), ("4:20", "420"), ("猫。犬", "猫犬")],
+)
+def test_another_word_is_no_disguise(word, blocked):
+    assert None not in kept(word, blocked)
+
+
+@pytest.mark.parametrize(("word", "stored"), [("Ёж", "ёж"), ("еж", "ёж"), ("heck", "ｈｅｃｋ")])
+def test_a_stored_word_need_not_be_folded_as_today(word, stored):
+    assert spelled(learn([word], blocked=frozenset([stored]))) == [[None]]
+
+
 def test_words_with_symbols():
     assert kept("F*CK! don’t hi🖕🏽 ok", "f*ck", "don't", "🖕") == [None, None, None, "ok"]
 

@@ -84,4 +84,5 @@ def test_nothing_gives_an_empty_model():
 @pytest.mark.parametrize("book", ["don-quixote", "ru-kapitanskaya-dochka", "ja-botchan"])
 def test_real_books(data, book):
     text = (data / "books" / f"{book}.txt").read_text("utf-8-sig")
+    text = text.partition("*** END")[0]  # The licence after it has an address and a phone number.
     assert spelled(learn([text])) == [split(text)]

@@ -52,5 +52,10 @@ def test_kept_words_are_not_mended():
     assert balance(["“Yes"], keep=1) == ["“Yes"]
 
 
+@pytest.mark.parametrize("word", ["he)ck", "joe@exam)ple.com", "joe@example).com", "he”ck"])
+def test_no_mark_is_dropped_from_inside_a_word(word):
+    assert balance([word, word + "]"]) == [word, word]
+
+
 def test_mending_never_loses_a_word():
     assert len(balance(["a", ")", "b"])) == 3

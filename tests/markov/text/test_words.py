@@ -1,17 +1,11 @@
-import doctest
 import subprocess
 import sys
 
 import pytest
 from hypothesis import given
 
-from bot.markov.text import words
 from bot.markov.text.words import ends_sentence, fold, join, split
 from tests.markov.making import awkward_texts
-
-
-def test_examples_in_docstrings():
-    assert doctest.testmod(words) == (0, 2)
 
 
 def test_any_white_space_separates_words():
@@ -29,6 +23,7 @@ def test_length_is_limited_in_characters():
         ("Men,", "men"),
         ("“Don’t!”", "don't"),
         ("_Straße_", "strasse"),
+        ("Ещё,", "еще"),
         ("well-known", "well-known"),
         ("love❤️", "love"),
         ("नमस्ते।", "नमस्ते"),

@@ -1,0 +1,156 @@
+"""Finds what nobody means the bot to repeat: keys, IP addresses, phone and card numbers.
+
+They are known by their shape alone. Where a shape could be either, as `1.2.3.4` could be a
+version, it counts as a secret. No pattern reads far from where it starts, or starts twice in one
+run of characters, which keeps the time linear.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import accumulate
+
+from bot.markov.text.characters import as_seen
+from bot.markov.text.punctuation import BRACKETS, QUOTES
+from bot.markov.text.words import SEAM
+
+SHORTEST_KEY = 20
+FEWEST_DIGITS = 7  # Of a phone number.
+MOST_WORDS = 32  # That one number can be spread over.
+
+# Alphabetic scripts only: Chinese and Japanese put no space between an address and its sentence.
+_LETTER = r"a-z\u00c0-\u052f"
+_MAILBOX = rf"[{_LETTER}0-9_.%+'-]"
+EMAIL = rf"(?<!{_MAILBOX}){_MAILBOX}++@(?:[{_LETTER}0-9-]++\.){{1,9}}[{_LETTER}]{{2,}}+"
+
+_RUN = rf"(?a)(?<![\w+/=.-])(?P<run>[\w+/=.-]{{{SHORTEST_KEY},}}+)"
+_KNOWN_KEY = r"""(?ax)
+      (?<![\w-]) (?: [spr]k[-_] | gh[pousr]_ | github_pat_ | glpat- | xox[a-z]- | hf_ | npm_
+                   | AKIA | ASIA | AIza | eyJ ) [\w-]{16}
+    | (?<![\w-]) [\w-]{23,28} \. [\w-]{6,7} \. [\w-]{27}        # a Discord token
+    | (?<![^\W_]) (?i: (?=\d{0,31}[a-f]) (?=[a-f]{0,31}\d) [\da-f]{32}
+                     | [\da-f]{8} (?:-[\da-f]{4}){3} -[\da-f]{12} )
+"""
+# Random characters keep changing between digits and letters, and from small letters to capitals.
+_TURN = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[a-zA-Z])"
+
+_DASH = r"\u2010-\u2015\u2212\u30fc-"
+_BREAK = rf"[ ().{_DASH}]{{1,3}}"
+_START = r"(?=[\d+(])(?<![a-zA-Z\d])(?<!\d[.,:])"
+_STOP = r"(?![a-wyzA-Z\d]|[.,:]\d)"  # An x may bring an extension.
+_NUMBER = rf"""(?x) {_START} (?=
+    (?: (?P<international> \+ \ ?\(? (?!\d+\.\d+(?![.\d])) \d (?:(?:{_BREAK})?\d){{7,14}} )
+      | (?P<national> \(? (?!\d\d[./-]\d\d[./-](?:19|20)\d\d(?!\d)) 0\d
+                      (?:(?:{_BREAK}|\ ?/\ ?)?\d){{7,13}} )
+      | (?P<grouped>
+          (?:[178]{_BREAK})? \(? (?!1\d\d\ ) \d{{3}} {_BREAK} \d{{3}} {_BREAK} \d\d [ -]? \d\d
+        | \(\d{{2,4}}\) \ ? \d{{3,5}} [ {_DASH}]? \d{{4}}
+        | 1[3-9]\d [ -] \d{{4}} [ -] \d{{4}}
+        | (?!\d{{4}}0.\d{{4}}0) [6-9]\d{{4}} [ -] \d{{5}}
+        | (?<![\w$€£-]) (?!\d\d0-\d{{3}}0) [2-9]\d\d - \d{{4}} (?!-\d) )
+      | (?P<unbroken> (?!1\d{{9}}(?!\d)) \d{{10,11}} )
+    ) {_STOP} )
+"""
+_CARD = rf"""(?x) {_START} (?=
+    (?P<card> \d{{4}} (?: (?:{_BREAK}\d{{4}}){{3}} | {_BREAK}\d{{6}}{_BREAK}\d{{4,5}}
+                        | \d{{9,12}} | \d{{15}} ) ) (?!\d) )
+"""
+_IP_ADDRESS = r"""(?ix) (?=[\da-f]) (?:
+      (?<!\d) (?<!\d\.) (?! (?<=[a-z_-]) \d\. )                 # but v1.2.3.4 is a version
+      (?P<ipv4> \d{1,3} (?:\.\d{1,3}){3} ) (?!\d|\.\d)
+    | (?<![a-z\d]) (?P<ipv6> [\da-f]{4} (?::[\da-f]{0,4}){2,7} ) (?![a-z\d]) )
+"""
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, since most runs of the command line need none."""
+    return re.compile(source)
+
+
+def _is_key(run: str) -> bool:
+    if _pattern(_KNOWN_KEY).search(run):
+        return True
+    return any(
+        len(part) >= SHORTEST_KEY
+        and (len(part) >= 32 or not part.isalpha())
+        and len(_pattern(_TURN).findall(part)) >= max(5, min(len(part) / 5, 12))
+        for part in run.split(".")
+    )
+
+
+def _digits(text: str) -> list[int]:
+    return [int(character) for character in text if character.isdecimal()]
+
+
+def _is_phone(number: str) -> bool:
+    """Not a round number, nor one made of bits."""
+    digits = _digits(number)
+    return max(digits) > 1 and any(digits[-5:])
+
+
+def _is_unbroken_phone(number: str) -> bool:
+    near_power_of_two = any((int(number) + step).bit_count() == 1 for step in (0, 1))
+    return _is_phone(number) and int(number) % 1000 > 0 and not near_power_of_two
+
+
+def _is_card(number: str) -> bool:
+    """An issuer's first digits and Luhn's check. In groups, one that is mistyped counts too."""
+    digits = _digits(number)
+    if not [2, 2] <= digits[:2] <= [6, 9] or not any(digits[4:]):
+        return False
+    doubled = (sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
+    is_valid = (sum(digits[::-2]) + sum(doubled)) % 10 == 0
+    return is_valid or (not number.isdecimal() and any(digits[2:4] + digits[6:8]))
+
+
+# By the name of a pattern's group: whether what it matched is a secret.
+_CHECKS: dict[str, Callable[[str], bool]] = {
+    "run": _is_key,
+    "international": _is_phone,
+    "national": _is_phone,
+    "grouped": _is_phone,
+    "unbroken": _is_unbroken_phone,
+    "card": _is_card,
+    "ipv4": lambda text: max(map(int, text.split("."))) < 256,
+    "ipv6": lambda text: bool(_digits(text)) and ("::" in text or text.count(":") == 7),
+}
+_EMOJI = r"(?a)<a?:\w{2,32}:\d{17,20}>"
+_MARKS = dict.fromkeys(
+    map(ord, "".join([*BRACKETS, *BRACKETS.values(), *QUOTES, *QUOTES.values()]))
+)
+
+
+def secret_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where secrets start and stop, in no order. They may overlap.
+
+    >>> list(secret_spans("ring +44 7700 900123 at 10:30"))[0]
+    (5, 20)
+    """
+    if "<" in text:
+        text = _pattern(_EMOJI).sub(lambda emoji: "#" * len(emoji[0]), text)
+    for source in _RUN, _NUMBER, _CARD, _IP_ADDRESS:
+        for match in _pattern(source).finditer(text):
+            if (kind := match.lastgroup) and _CHECKS[kind](match[kind]):
+                yield match.span(kind)
+
+
+def secret_words(words: list[str], between: str, starting_before: int | None = None) -> set[int]:
+    """The indices of the words in which a reader sees a secret, some of one, or an e-mail address.
+
+    `between` is what stands between two of them: a line feed if each is to be judged alone.
+    With `starting_before`, later words count only as the rest of a secret that began earlier.
+    """
+    seen = as_seen(SEAM.join(words)).split(SEAM)
+    stops = list(accumulate(len(word) + len(between) for word in seen))
+    found = {
+        at
+        for at, word in enumerate(seen)
+        if "@" in word and _pattern(f"(?i){EMAIL}").search(word.translate(_MARKS))
+    }
+    for start, stop in secret_spans(between.join(seen)):
+        first = bisect_right(stops, start)
+        if starting_before is None or first < starting_before:
+            found.update(range(first, bisect_left(stops, stop) + 1))
+    return found
