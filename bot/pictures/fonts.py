@@ -1,58 +1,100 @@
-"""Which font draws a character. The packaged Noto fonts make every machine good enough."""
+"""Which font draws a character: the bundled one (Latin, Greek, Cyrillic), or the system's."""
 
+import os
+import re
+import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 from PIL import ImageFont
 from PIL.ImageFont import FreeTypeFont
 
-COLOUR_EMOJI = "NotoColorEmoji.ttf"
+BUNDLED = Path(__file__).with_name("NotoSans-Regular.ttf")
+FOLDERS = (
+    *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
+    *("/Library/Fonts", "~/Library/Fonts"),
+    *("C:/Windows/Fonts", "~/AppData/Local/Microsoft/Windows/Fonts"),
+)
+COLOUR_EMOJI = "notocoloremoji"
 COLOUR_EMOJI_SIZE = 109  # The font holds bitmaps of this size only.
-# Found by Pillow in the system's font folders, if installed. They add rarer letters and symbols.
-SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansMath-Regular.ttf", "NotoSansSymbols2-Regular.ttf")
-WEIGHT = 500
 NO_CHARACTER = "\U0010ffff"
+# Tried after the Noto font of a character's own script.
+_GENERAL = "notosanscjk", "notosanssymbols", "notosanssymbols2", "notosansmath", "dejavusans"
+_UPRIGHT_FONT = re.compile(r"([a-z0-9]+)(-regular|-vf|\[.*\])?\.(ttf|otf|ttc)")
+# Debian's packages: what each lets a picture show, and some characters of that.
+_PACKAGES = {
+    "fonts-noto-core": ("Arabic, Hebrew, Indic scripts and Thai", "مשहก"),
+    "fonts-noto-cjk": ("Chinese, Japanese and Korean", "猫が한"),
+    "fonts-noto-color-emoji": ("emoji", "🦊"),
+}
+
+
+def missing_fonts() -> dict[str, str]:
+    """The Debian packages that this machine's pictures lack, and what each is for."""
+    missing = {
+        package: purpose
+        for package, (purpose, samples) in _PACKAGES.items()
+        if not all(font_for(sample, 20, emoji=purpose == "emoji") for sample in samples)
+    }
+    if not shapes(plain_font(20)):
+        missing["libfribidi0"] = "joined letters and emoji sequences"
+    return missing
 
 
 @lru_cache(maxsize=4096)
 def font_for(characters: str, size: int, emoji: bool = False) -> FreeTypeFont | None:
     """The first font that has all the characters. Colour emoji come in their own size."""
-    for name in _names(emoji):
-        font = _open(name, COLOUR_EMOJI_SIZE if name == COLOUR_EMOJI else size)
+    for font in _candidates(characters[0], size, emoji):
         if font and all(_has(font, character) for character in characters):
             return font
     return None
 
 
+@cache
 def plain_font(size: int) -> FreeTypeFont:
-    """The font of digits and Latin letters."""
-    font = font_for("a", size)
-    assert font
-    return font
+    return FreeTypeFont(BUNDLED, size)
 
 
-def _names(emoji: bool) -> Iterator[str]:
-    noto = files("manimgx_fonts")
+def shapes(font: FreeTypeFont) -> bool:
+    """Whether letters are joined and ordered. For that Pillow needs the FriBiDi library."""
+    return font.layout_engine == ImageFont.Layout.RAQM
+
+
+def _candidates(character: str, size: int, emoji: bool) -> Iterator[FreeTypeFont | None]:
     if emoji:
-        yield COLOUR_EMOJI
-        yield str(noto / "NotoEmoji[wght].ttf")
-    yield str(noto / "NotoSans[wght].ttf")
-    yield str(files("manimgx_fonts_cjk") / "NotoSansCJK-VF.otf.ttc")
-    yield from sorted(str(file) for file in noto.iterdir() if file.name.endswith(".ttf"))
-    yield from SYSTEM_FONTS
+        yield _open(COLOUR_EMOJI, COLOUR_EMOJI_SIZE)
+    yield plain_font(size)
+    # A character's name begins with its script, and so does that of its Noto font.
+    name = unicodedata.name(character, "").lower().split()
+    for script in ("".join(name[:words]) for words in (1, 2, 3)):
+        yield _open(f"notosans{script}", size) or _open(f"notoserif{script}", size)
+    for family in _GENERAL:
+        yield _open(family, size)
+
+
+def _open(family: str, size: int) -> FreeTypeFont | None:
+    path = _installed().get(family)
+    return _load(path, size) if path else None
 
 
 @cache
-def _open(name: str, size: int) -> FreeTypeFont | None:
+def _installed() -> dict[str, Path]:
+    """The system's font files, by their family's name in lower case."""
+    # Path.expanduser would raise for a user without a home.
+    folders = map(Path, map(os.path.expanduser, FOLDERS))
+    paths = sorted(path for folder in folders for path in folder.rglob("*"))
+    return {
+        found[1]: path for path in paths if (found := _UPRIGHT_FONT.fullmatch(path.name.lower()))
+    }
+
+
+@cache
+def _load(path: Path, size: int) -> FreeTypeFont | None:
     try:
-        font = ImageFont.truetype(name, size)
+        return FreeTypeFont(path, size)
     except OSError:
         return None
-    with suppress(OSError):  # System fonts have one weight.
-        font.set_variation_by_axes([WEIGHT])
-    return font
 
 
 @cache

@@ -1,24 +1,27 @@
 """A token as a small picture of one line, in any script, with no empty boxes."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, islice
 
 import regex
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont
 
 from bot.markov.analysis.terms import CUSTOM_EMOJI
-from bot.pictures.fonts import COLOUR_EMOJI_SIZE, font_for, plain_font
+from bot.pictures.fonts import COLOUR_EMOJI_SIZE, font_for, plain_font, shapes
 
 GRAPHEME = regex.compile(r"\X")
 EMOJI = regex.compile(r"[\p{Emoji_Presentation}\p{Emoji_Modifier}\ufe0f\u20e3]")
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\u2800]")
-ATTACHED = regex.compile(r"[\p{Emoji_Modifier}\u20e3]")  # Boxes, unless shaped.
+ATTACHED = regex.compile(r"[\p{Emoji_Modifier}\u20e3]")  # Drawn as boxes without shaping.
 FLAG_LETTERS = {ord("🇦") + n: ord("A") + n for n in range(26)}
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 LOOK_ALIKES = str.maketrans("⟨⟩", "‹›")
+LONGEST_GRAPHEME = 10  # No real emoji has more code points, but joiners can chain any number.
 LINE_HEIGHT, BASELINE = 1.5, 1.08  # In font sizes.
 
 Run = tuple[str, FreeTypeFont]
@@ -36,15 +39,18 @@ def label(token: str, size: int, width: int, colour: str) -> Image.Image:
 
 
 def _line(offered: Iterator[Run], size: int, width: int, colour: str) -> Image.Image:
-    pieces = []
-    for piece in offered:
-        pieces.append(piece)
-        if _width(_runs(pieces), size) > width:
-            break
+    # Measuring is slow, so the length is doubled and then bisected.
+    pieces = list(islice(offered, 4))
+    while _width(_runs(pieces), size) <= width and (more := list(islice(offered, len(pieces)))):
+        pieces += more
+
+    def cut(length: int) -> list[Run]:
+        return _runs([*pieces[:length], ("…", plain_font(size))])
+
     runs = _runs(pieces)
-    while _width(runs, size) > width and len(pieces) > 1:
-        pieces.pop()
-        runs = _runs([*pieces, ("…", plain_font(size))])
+    if _width(runs, size) > width and len(pieces) > 1:
+        fitting = bisect_right(range(1, len(pieces)), width, key=lambda n: _width(cut(n), size))
+        runs = cut(max(fitting, 1))
 
     image = Image.new("RGBA", (min(_width(runs, size), width), round(size * LINE_HEIGHT)))
     left = 0
@@ -56,13 +62,14 @@ def _line(offered: Iterator[Run], size: int, width: int, colour: str) -> Image.I
 
 def _pieces(text: str, size: int) -> Iterator[Run]:
     """Each visible grapheme with a font that has it, else a look-alike, else its code point."""
-    for grapheme in GRAPHEME.findall(text):
+    for found in GRAPHEME.finditer(text):
+        grapheme = found[0][:LONGEST_GRAPHEME]
         visible = INVISIBLE.sub("", grapheme)
         if not visible:
             continue
         simpler = unicodedata.normalize("NFKC", visible).translate(LOOK_ALIKES)
-        if EMOJI.search(grapheme) and (font := font_for(visible, size, emoji=True)):
-            yield _emoji(grapheme, visible, font, size)
+        if EMOJI.search(grapheme) and (picture := _emoji(grapheme, visible, size)):
+            yield picture
             continue
         for spelling in (visible, simpler, simpler[0]):
             if font := font_for(spelling, size):
@@ -72,14 +79,13 @@ def _pieces(text: str, size: int) -> Iterator[Run]:
             yield _code_point(visible[0], size)
 
 
-def _emoji(grapheme: str, visible: str, font: FreeTypeFont, size: int) -> Run:
-    in_colour = font.size == COLOUR_EMOJI_SIZE and _shapes(font)
-    # The black-and-white font labels some flags wrongly: Norway's as Bouvet Island's.
-    if ord(visible[0]) in FLAG_LETTERS and not in_colour:
-        return f"[{visible[:2].translate(FLAG_LETTERS)}]", plain_font(size)
-    if _shapes(font):
+def _emoji(grapheme: str, visible: str, size: int) -> Run | None:
+    font = font_for(visible, size, emoji=True)
+    if font and font.size == COLOUR_EMOJI_SIZE and shapes(font):
         return grapheme, font  # Its joiners and tags choose the picture.
-    return visible[0] + ATTACHED.sub("", visible[1:]), font
+    if ord(visible[0]) in FLAG_LETTERS:
+        return f"[{visible[:2].translate(FLAG_LETTERS)}]", plain_font(size)
+    return (visible[0] + ATTACHED.sub("", visible[1:]), font) if font else None
 
 
 def _code_point(character: str, size: int) -> Run:
@@ -87,25 +93,21 @@ def _code_point(character: str, size: int) -> Run:
 
 
 def _runs(pieces: list[Run]) -> list[Run]:
-    """Neighbours in one font are drawn together, so that letters join. Left to right."""
+    """The pieces from left to right, with neighbours in one font merged so that letters join."""
     runs = []
     for font, group in groupby(pieces, key=lambda piece: piece[1]):
         graphemes = [grapheme for grapheme, _ in group]
-        if not _shapes(font) and RIGHT_TO_LEFT.match(graphemes[0]):
+        if not shapes(font) and RIGHT_TO_LEFT.match(graphemes[0]):
             graphemes.reverse()
         runs.append(("".join(graphemes), font))
     return runs[::-1] if RIGHT_TO_LEFT.match(pieces[0][0]) else runs
-
-
-def _shapes(font: FreeTypeFont) -> bool:
-    """Without the system's FriBiDi library, Pillow sets glyphs one by one, from the left."""
-    return font.layout_engine == ImageFont.Layout.RAQM
 
 
 def _width(runs: list[Run], size: int) -> int:
     return sum(_span(run)[1] * size // int(run[1].size) + 1 for run in runs)
 
 
+@lru_cache(maxsize=256)
 def _span(run: Run) -> tuple[int, int]:
     """How far the run reaches left of its origin, and its whole width, in the font's size."""
     text, font = run

@@ -2,10 +2,10 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from bot.markov.analysis.matrix import text_matrix
-from bot.pictures.heat_map import BLUES, HEIGHT, MAX_TOKENS, WIDTH, heat_map
+from bot.pictures.heat_map import BLUES, HEIGHT, MARKER_LINE, MAX_TOKENS, WIDTH, heat_map
 
 
 def picture(text, *options):
@@ -40,6 +40,26 @@ def test_everything_lies_on_an_opaque_ground_of_preview_size(text):
     assert image.height <= HEIGHT
     pixels = np.array(image)
     assert all((edge == 255).all() for edge in (pixels[[0, -1]], pixels[:, [0, -1]]))
+
+
+def test_the_word_that_a_matrix_is_around_is_marked():
+    def marked(*options):
+        pixels = np.array(picture("a b c a", "terms", 9, *options))
+        return (pixels == ImageColor.getrgb(MARKER_LINE)).all(axis=2)
+
+    assert not marked().any()
+    (a_y, a_x), (c_y, c_x) = (np.argwhere(marked(word)).mean(axis=0) for word in "ac")
+    assert a_y < c_y
+    assert a_x < c_x
+
+
+def test_the_source_is_named_within_the_picture():
+    matrix = text_matrix("a b c d e")
+    pictures = [heat_map(matrix, name) for name in ("", "knight", "office", "猫 W" * 500, " ")]
+    assert len(set(pictures)) == len(pictures)
+    for image in (Image.open(io.BytesIO(png)) for png in pictures):
+        assert image.height <= HEIGHT
+        assert (np.array(image)[0] == 255).all() and (np.array(image)[:, -1] == 255).all()
 
 
 def test_a_large_matrix_is_drawn_as_its_commonest_tokens():
