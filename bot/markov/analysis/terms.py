@@ -35,9 +35,9 @@ class TermCounts(Counts):
     """
 
     def __init__(self, model: Model) -> None:
-        pairs = Pairs()
+        pairs = PairCounter()
         names, first_terms, last_terms = _split_vocabulary(model, pairs)
-        # A term's hash finds it again, at a fraction of the memory of a dict.
+        # Terms are looked up by their hashes, which take far less memory than a dict.
         self._hashes = _short_hashes(names)
         self._names = "\n".join([*names, ""]).encode()
         del names
@@ -55,7 +55,7 @@ class TermCounts(Counts):
         self.occurrences = np.add.reduceat(times, starts, dtype=np.uint32).astype(np.int64)
         times[columns == NO_TERM] = 0
         totals = np.add.reduceat(times, starts, dtype=np.uint32).clip(min=1)
-        # By term: the sum of P(u,v)² over its row.
+        # For each term u, the sum of P(u,v)² over its row.
         self.squares = np.add.reduceat(np.square(times, dtype=float), starts) / totals / totals
         real = times > 0
         self._row_starts = offsets_of(np.add.reduceat(real, starts, dtype=np.uint32))
@@ -88,7 +88,7 @@ class TermCounts(Counts):
         return self._columns[row].astype(np.int64), self._times[row].astype(np.int64)
 
     def sample_pairs(self, size: int) -> list[tuple[int, int]]:
-        """So many pairs at even steps through the table, a pair as often as its count says."""
+        """An even sample of the text's pairs, in which a common pair comes more often."""
         ends = self._times.cumsum(dtype=np.uint32)
         steps = ((np.arange(size) + 0.5) * ends[-1] / size).astype(np.uint32)
         cells = ends.searchsorted(steps, "right").astype(np.uint32)
@@ -99,9 +99,8 @@ class TermCounts(Counts):
         """C(first, second), and how many distinct terms follow the first."""
         columns, start, stop = self._columns.data, *self._row_starts.data[first : first + 2]
         cell = bisect_left(columns, second, start, stop)
-        return int(self._times[cell]) if cell < stop and columns[
-            cell
-        ] == second else 0, stop - start
+        seen = cell < stop and columns[cell] == second
+        return int(self._times[cell]) if seen else 0, stop - start
 
     def predecessors(self, token: int) -> Tally:
         cells = np.flatnonzero(self._columns == token)
@@ -109,7 +108,7 @@ class TermCounts(Counts):
         return rows, self._times[cells].astype(np.int64)
 
 
-class Pairs:
+class PairCounter:
     """A running count of pairs of numbers, each packed into one sorted key."""
 
     def __init__(self) -> None:
@@ -136,7 +135,7 @@ class Pairs:
         return keys.searchsorted(np.arange(rows + 1) << 32), keys.astype(np.uint32), self._times
 
 
-def _split_vocabulary(model: Model, pairs: Pairs) -> tuple[list[str], Ids, Ids]:
+def _split_vocabulary(model: Model, pairs: PairCounter) -> tuple[list[str], Ids, Ids]:
     """The terms by number, and each word's first and last. Counts the pairs inside words."""
     words = WordCounts(model)
     by_appearance = np.argsort(words.first_places[FIRST_WORD:]) + FIRST_WORD

@@ -186,7 +186,3 @@ def _typed(start: str, length: re.Match[str]) -> Typed:
     # Python refuses to convert thousands of digits, and a few already pass every limit.
     amount = int(re.sub("[,，]", "", length["number"])[:_LONGEST_LENGTH])
     return Typed(start, amount, _NAMES[(length["unit"] or "words").lower()])
-
-
-def split_length(typed: str, words: int | None = None) -> tuple[str, int | None]:
-    return split_typed(typed, words)[:2]

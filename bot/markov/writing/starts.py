@@ -1,5 +1,6 @@
 """Finds a typed start in a model, and suggests others."""
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -8,6 +9,7 @@ import numpy as np
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.arrays import Indices
 from bot.markov.index.model import DEPTH, FIRST_WORD, Model
+from bot.markov.text.punctuation import HAN
 from bot.markov.text.words import fold, is_unspaced, join, lower, split
 from bot.markov.writing.phrases import Phrase, occurrences, phrases, readings
 
@@ -150,7 +152,7 @@ def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
 
 
 def _segments_starting(model: Model, folded: str) -> list[range]:
-    """The segments that begin with this and go on. After `python`, only an unspaced script may."""
+    """The longer segments that begin with this: `Pythonを` for `python`, but not `pythonic`."""
     scripts = [("\0", "\U0010ffff")] if is_unspaced(folded) else [("ก", "๛"), ("、", "\u9fff")]
     return [model.vocabulary.between(folded + low, folded + high) for low, high in scripts]
 
@@ -160,7 +162,9 @@ def _same_stem(model: Model, folded: str) -> range:
     for length in range(min(len(folded), _LONGEST_STEM), 0, -1) if is_unspaced(folded) else ():
         stem = folded[:length]
         # One Chinese character has a meaning, but one or two letters of other scripts have none.
-        if (length > 2 or stem >= "㐀") and (segments := model.vocabulary.starting(stem)):
+        if (length > 2 or re.match(f"[{HAN}]", stem)) and (
+            segments := model.vocabulary.starting(stem)
+        ):
             return segments
     return range(0)
 
