@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ TITLES = {
     "knight": "A comic tale of a knight and his squire",
     "lorem": "Latin-like filler",
     "office": "Corporate prose",
+    "banter": "Everyday chat",
 }
 
 
@@ -69,6 +71,15 @@ def default(settings: Settings, corpora: dict[str, Corpus]) -> Corpus:
         raise LoremError(f"LOREM_DEFAULT_CORPUS is {settings.default_corpus}. {error}") from None
 
 
+def asks_for_lorem(start: str) -> bool:
+    """Whether a start asks for placeholder text, which the corpus `lorem` can give in any voice.
+
+    >>> asks_for_lorem("Lorem Ipsum dolor"), asks_for_lorem("lorem")
+    (True, False)
+    """
+    return bool(re.match(r"\s*lorem\s+ipsum\b", start, re.IGNORECASE))
+
+
 def load(settings: Settings, corpus: Corpus) -> Model:
     """The corpus's model, downloading and indexing it if that was not done before."""
     download(settings, corpus)
@@ -98,11 +109,11 @@ def indexed(settings: Settings, corpus: Corpus) -> Model | None:
 
 
 def index(settings: Settings, corpus: Corpus) -> Model:
-    from bot.services.files import File, model_of_file
+    from bot.services.files import File, model_of_files
 
     path = _index_path(settings, corpus)
     data = _without_lines(_read(settings, corpus), corpus.omitted_lines)
-    model, _ = model_of_file(settings, File(corpus.path.name, data), anonymous=True)
+    model, _ = model_of_files(settings, [File(corpus.path.name, data)], anonymous=True)
     with suppress(OSError, LoremError):  # the index only saves time
         for outdated in path.parent.glob("*.index"):
             outdated.unlink()
