@@ -6,7 +6,7 @@ _EPOCH_MS = 1_420_070_400_000
 DAY_SECONDS = 86_400
 
 
-def days_ago(days: int | None) -> int:
+def days_ago(days: float | None) -> int:
     """The first id of that moment, or 0 for no limit."""
     if days is None:
         return 0

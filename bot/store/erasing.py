@@ -7,11 +7,11 @@ when nothing was left to do.
 
 from bot.records import FOREVER
 from bot.store import channels
+from bot.store.selections import KEPT_REVISIONS
 from bot.store.sources import ROWS_AT_ONCE
 from bot.store.sqlite.connection import Sql, listed
 
 EVERYWHERE = 0
-KEPT_REVISIONS = 20_000  # how far back `erasures` is sure to reach
 
 
 async def _delete(sql: Sql, condition: str, *parameters: object) -> int:
@@ -182,12 +182,6 @@ async def displace(sql: Sql, source_id: int, words: int, before: int) -> int:
             await _delete(sql, "source_id = ? AND message_id <= ?", source_id, message_id)
             return freed
     return 0
-
-
-async def since(sql: Sql, channel_id: int, revision: int) -> list[int]:
-    return await sql.column(
-        "SELECT row_id FROM erasures WHERE channel_id = ? AND revision > ?", channel_id, revision
-    )
 
 
 async def trim(sql: Sql) -> None:

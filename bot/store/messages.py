@@ -7,8 +7,6 @@ from typing import NamedTuple
 from bot.store.sqlite import bulk
 from bot.store.sqlite.connection import Sql, listed
 
-PAGE = 10_000
-
 
 class Row(NamedTuple):
     body: bytes  # one cleaned passage, with its end mark
@@ -176,25 +174,6 @@ async def copies(sql: Sql, message_ids: list[int]) -> list[Copy]:
         listed(message_ids),
     )
     return [Copy(*row) for row in sorted(rows)]
-
-
-async def page(
-    sql: Sql, channel_id: int, author_id: int | None, after: int
-) -> tuple[bytes, list[int]]:
-    """The next usable passages as one block, and their rows. SQLite joins them, off the GIL.
-
-    With an author, only what that member was seen to write: a file can be forged.
-    """
-    whose = "?3 IS NULL" if author_id is None else "author_id = ?3 AND place_id NOT NULL"
-    [(block, row_ids)] = await sql.run(
-        f"""SELECT CAST(group_concat(body, '') AS BLOB), json_group_array(id) FROM (
-            SELECT id, body FROM usable_messages
-            WHERE channel_id = ?1 AND id > ?2 AND {whose} ORDER BY id LIMIT {PAGE})""",
-        channel_id,
-        after,
-        author_id,
-    )
-    return block or b"", json.loads(row_ids)
 
 
 async def origin(sql: Sql, row_id: int) -> tuple[int, int | None, int | None] | None:

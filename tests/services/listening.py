@@ -1,15 +1,18 @@
 """The services over a real encrypted database, with a dictionary in place of Discord."""
 
+import asyncio
 import json
 import time
 from contextlib import AsyncExitStack
 
 from bot.records import Address
+from bot.services import moderation
 from bot.services.core import open_core
 from bot.services.learning import history, switches
 from bot.services.learning.event_queue import EventQueue
 from bot.services.learning.ingest import Incoming
 from bot.services.training import Training, Upload
+from bot.services.voices import Audience, Voices
 from bot.settings import Settings
 from bot.store import channels, history_jobs, sources
 from tests.fake_discord.snowflakes import snowflake
@@ -97,6 +100,24 @@ class Listening:
 
     async def model(self, channel=GENERAL, author=None):
         return await self.core.models.of_channel(await self.channel(channel), author)
+
+    async def audience(self, channel=GENERAL, private=(), reads_history=True):
+        """Everyone there may read every channel but the `private` ones."""
+        return Audience(await self.channel(channel), lambda id: id not in private, reads_history)
+
+    async def voice(self, channel=GENERAL, start="", **audience):
+        return await Voices(self.core).of(await self.audience(channel, **audience), start=start)
+
+    async def share_voice(self, *channel_ids):
+        for channel_id in channel_ids:
+            await moderation.configure(self.core, Address(channel_id, SERVER), voice_server=True)
+
+    async def stored(self):
+        """Waits for what is being done in the background. Returns the indexes of messages."""
+        while tasks := self.core.models.cache._tasks:
+            await asyncio.gather(*tasks)
+            await asyncio.sleep(0)
+        return [source.id for source in await sources.live(self.core.database.reader, 0)]
 
     async def passages(self, channel=GENERAL):
         return [" ".join(words) for words in spelled(await self.model(channel))]

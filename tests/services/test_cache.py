@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.errors import LoremError
-from bot.services.models.cache import Cache, Held
+from bot.services.models.cache import Cache, Entry
 
 
 class Loader:
@@ -21,11 +21,14 @@ class Loader:
         await self.gate.wait()
         if self.error:
             raise self.error
-        return Held(SimpleNamespace(nbytes=self.nbytes, revision=revision), "stamp", revision)
+        return Entry(SimpleNamespace(nbytes=self.nbytes, revision=revision), "stamp")
 
 
 def ask(cache, key, load, revision=0):
-    return asyncio.create_task(cache.model(key, "stamp", revision, load))
+    async def model():
+        return (await cache.entry(key, lambda entry: entry.model.revision >= revision, load)).model
+
+    return asyncio.create_task(model())
 
 
 async def settle():
@@ -34,15 +37,21 @@ async def settle():
 
 
 def held(cache, keys):
-    return "".join(key for key in keys if cache.get(key, "stamp"))
+    return "".join(key for key in keys if cache.peek(key))
 
 
-async def test_the_least_recently_used_goes_first():
+async def test_an_idle_model_makes_way_for_those_in_use():
     cache, load = Cache(100), Loader()
-    for key in "abac":
+    for key in "b" + "a" * 50 + "cacac":
         await ask(cache, key, load)
     assert (held(cache, "abc"), cache.used, load.loads) == ("ac", 80, 3)
-    assert cache.get("a", "another stamp") is None
+
+
+async def test_five_models_asked_in_turn_do_not_all_push_each_other_out():
+    cache, load = Cache(160), Loader()
+    for key in "abcde" * 40:
+        await ask(cache, key, load)
+    assert load.loads < 120
 
 
 async def test_a_model_over_the_budget_stays_alone():
@@ -60,7 +69,7 @@ async def test_growth_is_noticed_even_if_other_models_were_used_meanwhile():
     first.nbytes = 90
     for _ in range(3):
         await ask(cache, "c", load)
-    assert cache.used == 40
+    assert cache.used <= 40
 
 
 async def test_callers_share_a_load_which_outlives_the_first():

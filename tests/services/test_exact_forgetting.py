@@ -6,23 +6,28 @@ from collections import defaultdict
 from functools import wraps
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from bot.errors import LoremError
 from bot.services import forgetting, membership, moderation
+from bot.services.models import loader, stored, updating
 from bot.services.operations import upkeep
+from bot.services.voices import Voices
 from bot.store import sources
+from bot.store.selections import Selection
 from tests.fake_discord.snowflakes import snowflake
 from tests.markov.making import learn, spelled
 from tests.services.listening import ANN, BEN, CAT, GENERAL, OTHER, SERVER, Listening, export
 
 WORDS = ["a", "b", "c", "Dog", "eel."]
-CHANNELS, MEMBERS = [GENERAL, OTHER], [ANN, BEN, CAT]
+THIRD = 30
+CHANNELS, MEMBERS = [GENERAL, OTHER, THIRD], [ANN, BEN, CAT]
 
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
-channels = st.sampled_from([GENERAL, GENERAL, OTHER])
+channels = st.sampled_from([GENERAL, GENERAL, OTHER, THIRD])
 members = st.sampled_from(MEMBERS)
 picks = st.integers(0, 11)
 
@@ -36,7 +41,8 @@ class Oracle:
         self.erased = defaultdict(set)  # channel -> ids
         self.ignored_until = {}
         self.blocked = set()
-        self.hidden = set()
+        self.hidden = set()  # from the bot
+        self.private = set()  # from some of the other channels' members
 
     def admits(self, channel, id, author):
         return id not in self.erased[channel] and id > self.ignored_until.get(author, 0)
@@ -86,6 +92,15 @@ class Oracle:
                 known.add(id)
         return found
 
+    def server_texts(self, channel, member=None, reads_history=True):
+        own = self.texts(channel, member)
+        if not reads_history:
+            prose = [each for each in itertools.chain(*self.files[channel].values()) if not each[0]]
+            own = [] if member else [text for _, _, text in prose]
+        others = set(CHANNELS) - {channel} - self.hidden - self.private
+        heard = itertools.chain(*(self.heard[other].values() for other in others))
+        return own + [text for _, author, text in heard if member in (None, author)]
+
 
 def step(**arguments):
     """A rule that runs on the machine's loop, once the events so far are stored."""
@@ -108,6 +123,7 @@ class Forgetting(RuleBasedStateMachine):
         self.run = self.runner.run
         self.bot = self.run(Listening(self.folder.name).__aenter__())
         self.run(self.bot.turn_on(*CHANNELS))
+        self.run(self.bot.share_voice(*CHANNELS))
         self.oracle = Oracle()
         self.threads = {channel: snowflake() for channel in CHANNELS}
         self.ever_said = []
@@ -115,6 +131,8 @@ class Forgetting(RuleBasedStateMachine):
 
     def teardown(self):
         try:
+            for channel in CHANNELS:
+                self.compare_server_voice(channel=channel, reads_history=True, asks=True)
             self.compare()
         finally:
             self.run(self.bot.__aexit__())
@@ -133,6 +151,8 @@ class Forgetting(RuleBasedStateMachine):
         for channel, member in itertools.product(CHANNELS, MEMBERS):
             self.say("a b", member, channel, member == CAT)
         self.compare()
+        for channel in CHANNELS:
+            self.compare_server_voice_again(channel)
 
     @rule(text=texts, member=members, channel=channels, in_thread=st.booleans())
     def say(self, text, member, channel, in_thread):
@@ -235,6 +255,14 @@ class Forgetting(RuleBasedStateMachine):
         await membership.set_readable(self.bot.core, channel, channel in self.oracle.hidden)
         self.oracle.hidden ^= {channel}
 
+    @step(channel=channels)
+    async def turn_private_or_public(self, channel):
+        self.oracle.private ^= {channel}
+
+    @step()
+    async def tidy(self):
+        await upkeep.tidy(self.bot.core)
+
     @step()
     async def restart(self):
         await self.bot.restart()
@@ -242,7 +270,7 @@ class Forgetting(RuleBasedStateMachine):
 
     @step(channel=channels, lose_index=st.booleans())
     async def evict(self, channel, lose_index):
-        self.bot.core.models.cache.drop((channel, None))
+        self.bot.core.models.cache.drop(Selection.of_channel(channel))
         if lose_index and (index := (await self.bot.source_ids(channel)).get("index")):
             async with self.bot.core.database.write() as sql:
                 await sources.remove(sql, [index])
@@ -254,6 +282,33 @@ class Forgetting(RuleBasedStateMachine):
             remaining = self.oracle.texts(channel, member)
             afresh = learn(remaining, blocked=frozenset(self.oracle.blocked))
             assert counts(await self.bot.model(channel, member)) == counts(afresh)
+
+    @step(channel=channels, reads_history=st.sampled_from([True, True, False]), asks=st.booleans())
+    async def compare_server_voice(self, channel, reads_history, asks):
+        """New messages may wait for a batch, unless the start needs one. Nothing else may."""
+        audience = await self.bot.audience(channel, self.oracle.private, reads_history)
+        voices, blocked = Voices(self.bot.core), frozenset(self.oracle.blocked)
+        remaining = self.oracle.server_texts(channel, None, reads_history)
+        start = " ".join(sorted({text.split()[-1] for text in remaining})) if asks else ""
+        voice = await voices.of(audience, start=start)
+        self.assert_holds(voice.model if voice.server else None, remaining, blocked, asks)
+        try:
+            model = await voices.of_member(audience, ANN, ANN)
+        except LoremError:
+            model = None
+        self.assert_holds(model, self.oracle.server_texts(channel, ANN, reads_history), blocked)
+        await self.bot.stored()
+
+    def assert_holds(self, model, remaining, blocked, everything=False):
+        if model and not everything and updating.BATCHED_WORDS < 10:
+            marks = {words[-1] for words in spelled(model)}
+            remaining = [text for text in remaining if text.split()[-1] in marks]
+        if model or everything or updating.BATCHED_WORDS >= 10:
+            assert counts(model or learn([])) == counts(learn(remaining, blocked=blocked))
+
+    @rule(channel=channels)
+    def compare_server_voice_again(self, channel):
+        self.compare_server_voice(channel=channel, reads_history=True, asks=False)
 
     @rule()
     def compare_again(self):
@@ -273,5 +328,16 @@ def counts(model):
     return sorted(map(str, passages)), model.words, model.distinct_words, runs
 
 
-TestForgetting = Forgetting.TestCase
-TestForgetting.settings = settings(max_examples=40, stateful_step_count=40)
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_any_order_of_events(size, monkeypatch):
+    if size == "large":  # with these bounds, even a few messages are stored and come in batches
+        monkeypatch.setattr(updating, "BATCHED_WORDS", 1)
+        monkeypatch.setattr(loader, "BATCHED_WORDS", 1)
+        monkeypatch.setattr(loader, "WORDS_A_SECOND", 1e-9)
+        monkeypatch.setattr(loader, "STORED_MESSAGES", 2)
+        monkeypatch.setattr(loader, "STORE_AGAIN_MESSAGES", 1)
+        monkeypatch.setattr(loader, "STORE_AGAIN_SECONDS", 0)
+        monkeypatch.setattr(stored, "RECENT_MESSAGES", 1)
+    run_state_machine_as_test(
+        Forgetting, settings=settings(max_examples=30, stateful_step_count=40)
+    )

@@ -90,10 +90,10 @@ async def test_no_erased_marker_survives(tmp_path, messages, first_key):
         ]
         for name, book in books.items():
             await bot.train(name, book.encode())
-        await bot.train("export.json", export(imported), OTHER)
         await bot.turn_on(GENERAL, OTHER, DOOMED)
         await talk(bot, texts, messages // 2)
         await bot.restart(database_key=KEY)
+        await bot.train("export.json", export(imported), OTHER)
         await bot.train("doomed.txt", texts.book(2000).encode(), DOOMED)
         await talk(bot, texts, messages // 2)
         bot.delete_place(THREAD)

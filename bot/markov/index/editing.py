@@ -85,15 +85,19 @@ def censored_text(text: Text, blocked: frozenset[str]) -> Text:
         return text
     from bot.markov.index.blocking import blocked_positions
 
-    positions = blocked_positions(text, blocked)
+    return gapped(text, blocked_positions(text, blocked))
+
+
+def gapped(text: Text, positions: Ids) -> Text:
+    """The text with a GAP at each of these distinct positions."""
     if not len(positions):
         return text
     ids = text.ids.copy()
     ids[positions] = GAP
-    gapped = Text(
+    changed = Text(
         text.vocabulary, ids, text.rows, text.passage_starts, text.keys, text.paragraph_starts
     )
-    return _discounted(gapped, text.ids[positions])
+    return _discounted(changed, text.ids[positions])
 
 
 def _discounted(text: Text, removed: Ids) -> Text:

@@ -58,6 +58,14 @@ class Text:
     def passage_lengths(self) -> Indices:
         return np.diff(self.passage_starts, append=len(self.ids) - DEPTH) - 1
 
+    @property
+    def is_message(self) -> Flags:
+        """By passage: whether it is a message, or one of a file's many short passages."""
+        same_source = np.pad(self.keys[1:] == self.keys[:-1], 1)[: self.passages + 1]
+        one_of_many = same_source[1:] | same_source[:-1]
+        flags: Flags = (self.keys > 0) | (one_of_many & (self.passage_lengths <= _SHORT_PASSAGE))
+        return flags
+
     def count(self, word: int) -> int:
         return int(self.rows[word + 1] - self.rows[word])
 
@@ -78,7 +86,7 @@ class Model(Text):
     # order[rows[u]:rows[u + 1]] are those of word u.
     order: Ids
     blocked: frozenset[str] = frozenset()  # Known to be absent, which saves looking again.
-    _tables: dict[object, Sized] = field(default_factory=dict, init=False)
+    _tables: dict[Callable[["Model"], Sized], Sized] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, part.name) for part in fields(self) if part.init)
@@ -88,6 +96,11 @@ class Model(Text):
         if make not in self._tables:
             self._tables[make] = make(self)
         return cast(Table, self._tables[make])
+
+    @property
+    def derivations(self) -> list[Callable[["Model"], Sized]]:
+        """The functions that `derived` has been given so far."""
+        return list(self._tables)
 
     @property
     def nbytes(self) -> int:
@@ -103,7 +116,7 @@ class Model(Text):
 
     @property
     def is_chat(self) -> bool:
-        """Whether most words are in messages, or in a file's many short passages."""
+        """Whether most words are in messages."""
         return bool(self.derived(_is_chat))
 
     def span(self, context: Sequence[int]) -> tuple[int, int]:
@@ -137,7 +150,4 @@ def _sentence_starts(model: Model) -> Ids:
 
 def _is_chat(model: Model) -> np.bool_:
     lengths = model.passage_lengths
-    same_source = np.pad(model.keys[1:] == model.keys[:-1], 1)[: len(lengths) + 1]
-    one_of_many = same_source[1:] | same_source[:-1]
-    chat = (model.keys > 0) | (one_of_many & (lengths <= _SHORT_PASSAGE))
-    return np.bool_(2 * lengths.sum(where=chat) > lengths.sum())
+    return np.bool_(2 * lengths.sum(where=model.is_message) > lengths.sum())

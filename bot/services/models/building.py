@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.markov.index.build import Builder, without
+from bot.errors import LoremError
+from bot.markov.index.build import Builder
+from bot.markov.index.editing import without
 from bot.markov.index.model import Model
-from bot.markov.index.packing import pack
+from bot.markov.index.packing import pack_in_pieces
+from bot.records import FOREVER
 from bot.settings import MB
 
 Block = tuple[bytes, int | Sequence[int]]  # passages, and the key of all or of each
+
+BYTES_A_WORD = 6  # of text
+
+
+class TooManyDistinctWordsError(LoremError):
+    """A build was given up before it could take too much memory."""
 
 
 def build(
@@ -16,17 +25,19 @@ def build(
     longest: int,
     blocked: frozenset[str] = frozenset(),
     erased: Sequence[int] = (),
+    most_distinct: int = FOREVER,
 ) -> Model:
     """`base` without the erased passages, and with those of the blocks."""
     if base is not None and erased:
         base = without(base, erased)
     builder = Builder(base, blocked=blocked, longest=longest)
+    del base  # the builder lets go of it as soon as it can
     while blocks:
         builder.add(*blocks.pop(0))
+        if builder.words > most_distinct and builder.distinct_words > most_distinct:
+            raise TooManyDistinctWordsError("These channels have too many distinct words.")
     return builder.finish()
 
 
 def packed(model: Model) -> Iterator[bytes]:
-    data = memoryview(pack(model))
-    for start in range(0, len(data), 2 * MB):
-        yield bytes(data[start : start + 2 * MB])
+    return pack_in_pieces(model, 2 * MB)

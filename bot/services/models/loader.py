@@ -1,30 +1,39 @@
-"""Current models of channels, members and corpora.
+"""Current models of channels, servers, members and corpora.
 
-The database is the only truth. Every request compares a channel's stamp and revision with those
-of the model in memory, so a change counts from its commit on, whichever process made it.
+The database is the only truth. Every request compares the versions of its channels with those of
+the model in memory, so an erasure counts from its commit on, whichever process made it.
 """
 
 import asyncio
 import time
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import suppress
 from functools import partial
 
 from bot.errors import LoremError
 from bot.markov.index.model import Model
-from bot.records import Channel
-from bot.services.models import building, corpora
-from bot.services.models.cache import Cache, Held
+from bot.markov.text.words import fold, lower
+from bot.records import Address, Channel
+from bot.services.models import corpora
+from bot.services.models.building import BYTES_A_WORD
+from bot.services.models.cache import Cache, Entry, Load
 from bot.services.models.corpora import Corpus
 from bot.services.models.stored import StoredModels
-from bot.services.scheduling.workers import SMALL, TINY, Workers
+from bot.services.models.updating import BATCHED_WORDS, Updater, stamp_of
+from bot.services.scheduling.workers import TINY, Workers
 from bot.settings import MB, Settings
-from bot.store import channels, erasing, messages, servers, sources
+from bot.store import channels, selections
+from bot.store.selections import Selection, Version
 from bot.store.sqlite.database import Database
 
-BYTES_A_WORD = 6
-KEPT_BLOCKLISTS = 64
+__all__ = ["BYTES_A_WORD", "Models"]
+
+# A model of this many words takes in new messages once a second, and a larger one less often.
+WORDS_A_SECOND = 200_000
+MOST_SEARCHED = 2000  # waiting messages that are searched for a word, rather than taken in
+LONGEST_START = 200  # characters of a start that are looked at
 REBUILD_PATIENCE_SECONDS = 0.2
+STORED_MESSAGES = 20_000  # fewer are indexed about as quickly as they are read
+STORE_AGAIN_MESSAGES, STORE_AGAIN_SECONDS = 5000, 1800
 RETRY_DOWNLOAD_SECONDS = 30
 
 
@@ -32,128 +41,173 @@ class Models:
     def __init__(self, settings: Settings, database: Database, workers: Workers) -> None:
         self.cache = Cache(settings.cache_mb * MB)
         self.stored = StoredModels(settings, database, workers)
+        self._updater = Updater(settings, database, workers, self.cache, self.stored)
+        self.blocked = self._updater.blocked
         self._settings = settings
         self._database = database
         self._workers = workers
-        # One of each at a time, for their memory. Only builds wait behind someone's training.
-        self._large_reads, self._large_builds = asyncio.Lock(), asyncio.Lock()
-        self._blocklists: dict[int, frozenset[str]] = {}  # by stamp
+        self._batch: asyncio.Task[Entry] | None = None  # one at a time, as is storing
+        self._storing: asyncio.Task[None] | None = None
+        self._stored_at: dict[Selection, float] = {}
         self._downloads = asyncio.Lock()
         self._failed_downloads: dict[str, tuple[float, str]] = {}
 
     async def of_channel(self, channel: Channel, author_id: int | None = None) -> Model:
-        """A channel's model without its server's blocked words, or one member's part of it."""
-        load = partial(self._load, channel.id, author_id)
-        return await self.cache.model(
-            (channel.id, author_id), _stamp(channel), channel.revision, load
-        )
+        """All of a channel's text without its server's blocked words, or one member's messages."""
+        selection = Selection.of_channel(channel.id)
+        if author_id:
+            selection = Selection((channel.id,), author_id=author_id)
+        storing = self._storing
+        entry = await self._entry(selection, [Version.of(channel)], channel, whole=True)
+        if self._storing and self._storing is not storing:
+            await asyncio.wait([self._storing])  # the command line would exit before it is done
+        return entry.model
 
-    async def without_waiting(self, channel: Channel, will_do: Callable[[Model], bool]) -> Model:
-        """The same, but during a long rebuild that only adds text, the old model if it will do."""
-        old = self.cache.get((channel.id, None), _stamp(channel))
-        additions_only = old and old.revision >= channel.last_erasure
-        if old and additions_only and _too_old(old, channel) and will_do(old.model):
-            try:
-                return await asyncio.wait_for(self.of_channel(channel), REBUILD_PATIENCE_SECONDS)
-            except TimeoutError:
-                return old.model
-        return await self.of_channel(channel)
+    async def of_selection(
+        self, selection: Selection, versions: list[Version], here: Channel, start: str = ""
+    ) -> Model:
+        """A model to answer with. It holds nothing erased, but may lack what was just added.
+
+        `versions` are those of the selection's channels. No word of `start` is among what it lacks.
+        """
+        exact = partial(self._entry, selection, versions, here, whole=True)
+        entry = self.cache.get(selection)
+        if entry and entry.stamp == stamp_of(versions, here) and entry.versions != versions:
+            if await self._holds_erased(entry, versions):
+                entry = None
+            elif not selections.can_catch_up(selection, entry.versions, versions):
+                # The rebuild only adds text, so the old model can answer if it takes long.
+                patience = None if _missing(entry.model, start) else REBUILD_PATIENCE_SECONDS
+                with suppress(TimeoutError):
+                    entry = await asyncio.wait_for(exact(), patience)
+                return entry.model
+            elif entry.model.words < BATCHED_WORDS:
+                entry = None
+        else:
+            entry = None
+        entry = entry or await self._entry(selection, versions, here, whole=False)
+
+        if waiting := entry.waiting + max(_revision(versions) - _revision(entry.versions), 0):
+            if await self._is_waiting(_missing(entry.model, start), selection, entry, waiting):
+                del entry
+                return (await exact()).model
+            is_due = time.monotonic() > entry.filled_at + entry.model.words / WORDS_A_SECOND
+            if is_due and not self._batch:
+                self._start_batch(selection, here)
+        return entry.model
 
     async def of_corpus(self, corpus: Corpus, channel: Channel | None = None) -> Model:
         """A corpus's model, without the blocked words of the channel's server."""
         if corpus.url and not corpus.path.exists():
             await self._download(corpus)
         version = corpora.version(self._settings, corpus)
-        whole = await self.cache.model(
-            corpus.name, version, 0, partial(self._index, corpus, version)
-        )
+        whole = await self._stamped(corpus.name, version, partial(self._index, corpus, version))
         if channel is None or not channel.blocklist_stamp:
             return whole
         stamp = version, channel.blocklist_stamp
 
-        async def censor() -> Held:
-            return Held(await self._build(whole, [], await self.blocked(channel)), stamp)
+        async def censor() -> Entry:
+            async with self._updater.turn(whole.words):
+                model = await self._updater.edit(whole, [], await self.blocked(channel), [])
+            return Entry(model, stamp)
 
-        return await self.cache.model((corpus.name, channel.server_id), stamp, 0, censor)
+        return await self._stamped((corpus.name, channel.server_id), stamp, censor)
 
-    async def blocked(self, channel: Channel) -> frozenset[str]:
-        if not channel.blocklist_stamp:
-            return frozenset()
-        if channel.blocklist_stamp not in self._blocklists:
-            words = await servers.blocked_words(self._database.reader, channel.server_id)
-            if len(self._blocklists) >= KEPT_BLOCKLISTS:
-                del self._blocklists[next(iter(self._blocklists))]
-            self._blocklists[channel.blocklist_stamp] = frozenset(words)
-        return self._blocklists[channel.blocklist_stamp]
+    async def store_again(self) -> None:
+        """Store the large models in memory whose stored one was dropped or has fallen behind."""
+        now, reader = time.monotonic(), self._database.reader
+        self._stored_at = {
+            k: t for k, t in self._stored_at.items() if now < t + STORE_AGAIN_SECONDS
+        }
+        for selection in self.cache.larger_than(STORED_MESSAGES * BYTES_A_WORD):
+            if not isinstance(selection, Selection) or selection in self._stored_at:
+                continue
+            if not _is_worth_storing(selection, self.cache.peek(selection)):
+                continue
+            if index := await self.stored.find_messages(selection):
+                behind = await selections.count_after(reader, selection, index.last_row)
+                if behind < STORE_AGAIN_MESSAGES:
+                    continue
+            here = await channels.get(reader, Address(selection.channel_ids[0]))
+            versions = await selections.versions(reader, selection)
+            entry = self.cache.peek(selection)
+            # A model that nobody has asked for since a greater change is not worth a rebuild.
+            if entry and selections.can_catch_up(selection, entry.versions, versions):
+                self._store(selection, await self._entry(selection, versions, here, whole=True))
+                return
 
-    async def _load(self, channel_id: int, author_id: int | None) -> Held:
-        key = channel_id, author_id
-        held = None
-        while True:
-            channel = await channels.find(self._database.reader, channel_id) or Channel(channel_id)
-            held = held or self.cache.get(key, _stamp(channel))
-            if not held or held.stamp != _stamp(channel):
-                self.cache.drop(key)
-            elif not _too_old(held, channel):
-                return await self._catch_up(held, channel, author_id)
-            # Going round again applies whatever was erased during the build.
-            held = await self._afresh(channel, author_id)
+    async def _entry(
+        self, selection: Selection, versions: list[Version], here: Channel, *, whole: bool
+    ) -> Entry:
+        stamp, revision = stamp_of(versions, here), _revision(versions)
 
-    async def _afresh(self, channel: Channel, author_id: int | None) -> Held:
-        live = [] if author_id else await sources.live(self._database.reader, channel.id)
-        unindexed = sum(source.words for source in live if not source.has_blocks)
-        turn: AbstractAsyncContextManager[None] = nullcontext()
-        if unindexed * BYTES_A_WORD > SMALL:
-            turn = self._large_builds
-        elif sum(source.words for source in live) * BYTES_A_WORD > SMALL:
-            turn = self._large_reads
-        async with turn:
-            model = await self.stored.load(channel.id, live)
-            blocks, last_row = await self._messages(channel, author_id, 0)
-            blocked = await self.blocked(channel)
-            if model is None or blocks or blocked:
-                model = await self._build(model, blocks, blocked)
-        return Held(model, _stamp(channel), channel.revision, last_row)
+        def will_do(entry: Entry) -> bool:
+            has_seen_all = entry.stamp == stamp and _revision(entry.versions) >= revision
+            return has_seen_all and not (whole and entry.waiting)
 
-    async def _catch_up(self, held: Held, channel: Channel, author_id: int | None) -> Held:
-        if held.revision >= channel.revision:
-            return held
-        erased = await erasing.since(self._database.reader, channel.id, held.revision)
-        blocks, last_row = await self._messages(channel, author_id, held.last_row)
-        model = held.model
-        if erased or blocks:
-            # In a thread: this is mostly copying arrays, which is what a pipe would do as well.
-            longest, blocked = self._settings.max_word_length, await self.blocked(channel)
-            model = await asyncio.to_thread(building.build, model, blocks, longest, blocked, erased)
-        return Held(model, held.stamp, channel.revision, last_row)
+        load = partial(self._load, selection, here, whole=whole)
+        return await self.cache.entry(selection, will_do, load)
 
-    async def _messages(
-        self, channel: Channel, author_id: int | None, after: int
-    ) -> tuple[list[building.Block], int]:
-        blocks: list[building.Block] = []
-        while True:
-            block, rows = await messages.page(self._database.bulk, channel.id, author_id, after)
-            if rows:
-                blocks.append((block, rows))
-                after = rows[-1]
-            if len(rows) < messages.PAGE:
-                return blocks, after
+    async def _load(self, selection: Selection, here: Channel, *, whole: bool) -> Entry:
+        address = Address(here.id, here.server_id)
+        entry, was_built = await self._updater.update(selection, address, whole=whole)
+        if was_built and _is_worth_storing(selection, entry):
+            self._store(selection, entry)
+        return entry
 
-    async def _build(
-        self, base: Model | None, blocks: list[building.Block], blocked: frozenset[str]
-    ) -> Model:
-        size = sum(len(data) for data, _ in blocks)  # merging into `base` only copies arrays
-        longest = self._settings.max_word_length
-        return await self._workers.for_size(size).call(
-            building.build, base, blocks, longest, blocked
-        )
+    def _store(self, selection: Selection, entry: Entry) -> None:
+        """If another is being stored, this one is left to `store_again`."""
+        if not self._storing or self._storing.done():
+            self._stored_at[selection] = time.monotonic()
+            self._storing = self.cache.in_background(self.stored.store_messages(selection, entry))
 
-    async def _index(self, corpus: Corpus, version: int) -> Held:
-        model = await asyncio.to_thread(corpora.indexed, self._settings, corpus)
+    async def _holds_erased(self, entry: Entry, versions: list[Version]) -> bool:
+        """Most edits are of messages that are still waiting, and leave the model as it is."""
+        pairs = list(zip(entry.versions, versions, strict=True))
+        if all(new.last_erasure <= old.revision for old, new in pairs):
+            return False
+        if any(new.revision - old.revision > selections.KEPT_REVISIONS for old, new in pairs):
+            return True
+        reader = self._database.reader
+        return bool(await selections.erased(reader, entry.versions, versions, entry.last_row))
+
+    async def _is_waiting(
+        self, words: list[str], selection: Selection, entry: Entry, waiting: int
+    ) -> bool:
+        """Whether one of the words may be in the messages that the model has yet to take in."""
+        if not words or waiting > MOST_SEARCHED:
+            return bool(words)
+        sql = self._database.bulk
+        blocks, _ = await selections.blocks(sql, selection, entry.oldest, entry.last_row)
+        texts = (lower(block.decode()) for block, _ in blocks)
+        return await asyncio.to_thread(any, (word in text for text in texts for word in words))
+
+    def _start_batch(self, selection: Selection, here: Channel) -> None:
+        """The old model goes on answering until the new one has all the tables that it had."""
+
+        async def load() -> Entry:
+            old = self.cache.peek(selection)
+            tables = old.model.derivations if old else []
+            del old
+            entry = await self._load(selection, here, whole=True)
+            for make in tables:
+                await asyncio.to_thread(entry.model.derived, make)
+            return entry
+
+        self._batch = self.cache.start_loading(selection, load)
+        self._batch.add_done_callback(lambda _: setattr(self, "_batch", None))
+
+    async def _stamped(self, key: object, stamp: object, load: Load) -> Model:
+        return (await self.cache.entry(key, lambda entry: entry.stamp == stamp, load)).model
+
+    async def _index(self, corpus: Corpus, version: int) -> Entry:
+        size = corpus.path.stat().st_size
+        async with self._updater.turn(size // BYTES_A_WORD):
+            model = await asyncio.to_thread(corpora.indexed, self._settings, corpus)
         if model is None:
-            worker = self._workers.for_size(max(corpus.path.stat().st_size, TINY))
+            worker = self._workers.for_size(max(size, TINY))
             model = await worker.call(corpora.index, self._settings, corpus)
-        return Held(model, version)
+        return Entry(model, version)
 
     async def _download(self, corpus: Corpus) -> None:
         """Autocomplete asks at every key press, so a failure is remembered for a while."""
@@ -169,10 +223,16 @@ class Models:
                 raise
 
 
-def _too_old(held: Held, channel: Channel) -> bool:
-    behind = channel.revision - held.revision
-    return held.revision < channel.last_file or behind > erasing.KEPT_REVISIONS
+def _revision(versions: list[Version]) -> int:
+    return sum(version.revision for version in versions)
 
 
-def _stamp(channel: Channel) -> tuple[int, int]:
-    return channel.stamp, channel.blocklist_stamp
+def _missing(model: Model, start: str) -> list[str]:
+    words = start[:LONGEST_START].split()
+    return [fold(word) for word in words if not model.vocabulary.matching(word)]
+
+
+def _is_worth_storing(selection: Selection, entry: Entry | None) -> bool:
+    if entry is None or selection.author_id or entry.model.passages < STORED_MESSAGES:
+        return False
+    return bool(entry.model.keys[-STORED_MESSAGES] > 0)  # messages come after the files' text

@@ -1,21 +1,38 @@
-"""The model of a channel's files, kept in the database so that a cold channel answers at once."""
+"""Models kept in the database, so that a cold channel answers at once.
+
+A channel's files always have one. So do many messages, for as long as none of them is erased.
+"""
 
 import asyncio
+import hashlib
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+
+import numpy as np
 
 from bot.errors import LoremError
+from bot.markov.index.editing import without
 from bot.markov.index.model import Model
-from bot.markov.index.packing import unpack
+from bot.markov.index.packing import VERSION, unpack
 from bot.records import Source
 from bot.services.models import building
+from bot.services.models.cache import Entry
 from bot.services.scheduling.workers import SMALL, Workers
-from bot.settings import Settings
-from bot.store import sources, usage
+from bot.settings import MB, Settings
+from bot.snowflakes import days_ago
+from bot.store import message_indexes, selections, sources, usage
+from bot.store.message_indexes import MessageIndex
+from bot.store.selections import Selection
 from bot.store.sqlite.connection import Sql
 from bot.store.sqlite.database import Database
 
 log = logging.getLogger(__name__)
+
+# New messages are often edited or deleted, which would drop the stored model. So it leaves out
+# those of the last quarter of an hour, up to this many.
+RECENT_MESSAGES, RECENT_DAYS = 2000, 1 / 96
 
 
 class StoredModels:
@@ -29,12 +46,16 @@ class StoredModels:
         files = sources.indexed_files(live)
         if not files:
             return None
-        for source in live:
-            if source.kind == "index" and source.digest == self._digest(files):
-                with suppress(ValueError):
-                    return await self._read(source.id)
+        index_id = self.index_of(live)
+        if index_id and (model := await self.read(index_id)):
+            return model
         log.info("Rebuilding the stored model of channel %s", channel_id)
         return await self._rebuild(channel_id, files)
+
+    def index_of(self, live: list[Source]) -> int | None:
+        """The source that holds the model of these files."""
+        digest = self._digest(sources.indexed_files(live))
+        return next((s.id for s in live if s.kind == "index" and s.digest == digest), None)
 
     async def publish(self, sql: Sql, channel_id: int, index_id: int, files: list[int]) -> None:
         """Make an index the channel's, unless other files were added or removed meanwhile."""
@@ -45,18 +66,59 @@ class StoredModels:
         else:
             await sources.remove(sql, [index_id])
 
-    def _digest(self, files: list[int]) -> str:
-        return f"{files} {self._settings.max_word_length}"
+    async def read(self, index_id: int) -> Model | None:
+        """None if it is damaged, of another version, or was purged meanwhile."""
+        sizes = await sources.block_sizes(self._database.bulk, index_id)
+        data = np.empty(sum(size for _, size in sizes), np.uint8).data
+        starts = np.cumsum([0, *(size for _, size in sizes)]).tolist()
+        unread = zip(sizes, starts, strict=False)
 
-    async def _read(self, index_id: int) -> Model:
-        blocks = await sources.block_sizes(self._database.bulk, index_id)
-        readers = self._database.bulk, self._database.second_bulk
-        data = bytearray()
-        for first in range(0, len(blocks), 2):
-            pair = (block_id for block_id, _ in blocks[first : first + 2])
-            for part in await asyncio.gather(*map(sources.block, readers, pair)):
-                data += part
-        return unpack(data) if len(data) < 2 * SMALL else await asyncio.to_thread(unpack, data)
+        async def read_on(sql: Sql) -> None:
+            for (block_id, size), start in unread:
+                block = await sources.block(sql, block_id)
+                data[start : start + size] = block or bytes(size)
+
+        await asyncio.gather(read_on(self._database.bulk), read_on(self._database.second_bulk))
+        with suppress(ValueError):
+            return unpack(data) if len(data) < 2 * SMALL else await asyncio.to_thread(unpack, data)
+        return None
+
+    async def find_messages(self, selection: Selection) -> MessageIndex | None:
+        sql = self._database.reader
+        digest = await self._messages_digest(sql, selection)
+        return await message_indexes.find(sql, selection.channel_ids[0], digest)
+
+    async def store_messages(self, selection: Selection, entry: Entry) -> None:
+        """Does nothing if the model is outdated by now, or there is no room for it."""
+        model, last_row = entry.model, entry.last_row
+        newest = model.keys[-RECENT_MESSAGES:].tolist()
+        reader = self._database.reader
+        if recent := await message_indexes.first_since(reader, newest, days_ago(RECENT_DAYS)):
+            model = await asyncio.to_thread(without, model, [k for k in newest if k >= recent])
+            last_row = recent - 1
+        room = self._settings.max_database_mb * MB * 9 // 10 - model.nbytes  # text comes first
+        async with self._database.write(durable=False) as sql:
+            now = await selections.versions(sql, selection)
+            if (
+                not selections.can_catch_up(selection, entry.versions, now)
+                or await selections.erased(sql, entry.versions, now, last_row)
+                or await usage.database_over(sql, room)
+            ):
+                return
+            digest = await self._messages_digest(sql, selection)
+            index_id = await message_indexes.begin(
+                sql, _name(selection), selection.channel_ids, last_row, entry.oldest
+            )
+        publish = partial(message_indexes.publish, source_id=index_id, digest=digest)
+        await self._write(index_id, model, publish)
+
+    def _digest(self, files: list[int]) -> str:
+        return f"{files} {self._settings.max_word_length} {VERSION}"
+
+    async def _messages_digest(self, sql: Sql, selection: Selection) -> str:
+        live = await sources.live(sql, selection.files_of) if selection.files_of else []
+        files = [source.id for source in live if source.kind == "file"]
+        return f"{_name(selection)} {self._digest(files)} {self._settings.max_channel_words}"
 
     async def _rebuild(self, channel_id: int, files: list[int]) -> Model:
         bulk = self._database.bulk
@@ -67,21 +129,28 @@ class StoredModels:
         ]
         worker = self._workers.for_size(sum(len(data) for data, _ in blocks))
         model = await worker.call(building.build, None, blocks, self._settings.max_word_length)
-        with suppress(LoremError):  # on a full disk the channel still speaks
-            await self._store(channel_id, files, model)
+        with suppress(LoremError):
+            async with self._database.write(durable=False) as sql:
+                index_id = await sources.begin(sql, channel_id, "index")
+            publish = partial(self.publish, channel_id=channel_id, index_id=index_id, files=files)
+            await self._write(index_id, model, publish)
         return model
 
-    async def _store(self, channel_id: int, files: list[int], model: Model) -> None:
-        async with self._database.write(durable=False) as sql:
-            index_id = await sources.begin(sql, channel_id, "index")
+    async def _write(
+        self, index_id: int, model: Model, publish: Callable[[Sql], Awaitable[None]]
+    ) -> None:
+        """A failure, such as a full disk, costs only the time of a later rebuild."""
         try:
             async for data in self._workers.thread.stream(building.packed, model):
                 async with self._database.write(durable=False) as sql:
                     await usage.check_room(sql, self._settings.folder)
                     await sources.add_block(sql, index_id, data)
             async with self._database.write() as sql:
-                await self.publish(sql, channel_id, index_id, files)
+                await publish(sql)
         except LoremError:
             async with self._database.write() as sql:
                 await sources.discard(sql, [index_id])
-            raise
+
+
+def _name(selection: Selection) -> str:
+    return hashlib.sha256(repr(tuple(selection)).encode()).hexdigest()

@@ -31,6 +31,7 @@ async def tidy(core: Core) -> None:
         await database.scrub()
     await _measure(core)
     await _unpause(core)
+    await core.models.store_again()
 
 
 async def expire(core: Core, channel_id: int, days: int | None) -> None:

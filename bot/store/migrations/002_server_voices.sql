@@ -5,6 +5,10 @@ ALTER TABLE readings RENAME TO history_jobs;
 -- Whether the channel also speaks from the other channels that everyone in it may read.
 ALTER TABLE channels ADD voice_server INTEGER NOT NULL DEFAULT 0;
 
+-- With `words` in the index, the newest messages that fit in a server's voice are found quickly.
+DROP INDEX messages_by_source;
+CREATE INDEX messages_by_source ON messages (source_id, message_id, words);
+
 -- The revision at which a file was added. A model from before it is loaded again.
 ALTER TABLE channels ADD last_file INTEGER NOT NULL DEFAULT 0;
 
@@ -52,6 +56,7 @@ CREATE TABLE indexed_channels (
     source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     channel_id INTEGER NOT NULL,
     last_row INTEGER NOT NULL,
+    oldest INTEGER NOT NULL,  -- learned messages with a lower id were left out
     PRIMARY KEY (channel_id, source_id)
 ) WITHOUT ROWID;
 CREATE INDEX indexed_channels_by_source ON indexed_channels (source_id);
