@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bot.markov.arrays import Bytes, Flags, Ids, Indices, ranges
 
 KEY_BYTES = 16
-# By a word's length: which of the KEY_BYTES from its start are its own.
+# For each length of word, a mask that blanks the bytes after the word's end.
 _MASKS = (np.tri(KEY_BYTES + 1, KEY_BYTES, -1, np.uint8) * np.uint8(255)).view(np.uint64)
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 _MAX_SLOT_BITS = 18
@@ -18,8 +18,9 @@ _MAX_SLOT_BITS = 18
 class Interner:
     """Gives each distinct word the next number.
 
-    A dict holds the truth. Before it stands a cache that numpy can search, with one word a slot,
-    kept whole as two integers. So a hit is exact, and a collision or a long word only costs time.
+    The numbers are kept in a dict. In front of it is a hash table that numpy searches for many
+    words at once. Each slot holds one whole word of up to 16 bytes, so a hit is always right. A
+    collision or a longer word is looked up in the dict, which only costs time.
     """
 
     def __init__(self, first: int) -> None:
@@ -42,7 +43,7 @@ class Interner:
         too_long = lengths > KEY_BYTES
         missed = np.flatnonzero(_differ(self._keys.take(slots, axis=0), keys) & ~too_long)
 
-        # Of the missed words that want one slot, one gets it, and answers for its repetitions.
+        # Of the missed words that want one slot, one gets it. Its repetitions copy its number.
         self._numbers[slots[missed]] = missed
         owners = self._numbers.take(slots[missed]).astype(np.int64)
         same = ~_differ(keys.take(owners, axis=0), keys.take(missed, axis=0))

@@ -4,24 +4,92 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.arrays import Flags, Ids, insert, offsets_of
-from bot.markov.index.lines import LINE_FEED, Lines
+from bot.markov.arrays import (
+    Bytes,
+    CharacterTable,
+    Flags,
+    Ids,
+    Indices,
+    chunks,
+    code_points,
+    from_code_points,
+    insert,
+    offsets_of,
+    ranges,
+)
+from bot.markov.index.suffixes import Suffixes
 from bot.markov.text.punctuation import CLOSING_MARKS, PHRASE_END, SENTENCE_ENDS
-from bot.markov.text.words import ends_sentence, fold, is_unspaced, join
+from bot.markov.text.words import ends_sentence, fold, is_letter, is_unspaced, join, lower
 
 END = 0  # A passage's end.
-GAP = 1  # Where a blocked word stood.
+GAP = 1  # Where a blocked word or a secret stood.
 FIRST_WORD = 2
 
-# By a word's last byte.
+LINE_FEED = ord("\n")
+_letters = CharacterTable(is_letter)
+# By its last byte, whether a word is worth asking `ends_sentence` about.
 _MAY_END_SENTENCE = np.zeros(256, np.bool_)
 _MAY_END_SENTENCE[[mark.encode()[-1] for mark in SENTENCE_ENDS + PHRASE_END + CLOSING_MARKS]] = True
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lines:
+    """Words as lines of UTF-8, to sort and fold many of them without a Python call for each."""
+
+    text: Bytes  # Each word and a line feed.
+    offsets: Ids  # Word i is text[offsets[i]:offsets[i + 1] - 1].
+
+    @staticmethod
+    def parse(data: bytes) -> "Lines":
+        text = np.frombuffer(data, np.uint8)
+        stops = np.flatnonzero(text == LINE_FEED) + 1
+        return Lines(text, np.concatenate([[0], stops]).astype(np.uint32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        offsets = self.offsets.data
+        return str(self.text.data[offsets[index] : offsets[index + 1] - 1], "utf-8")
+
+    def words(self) -> list[str]:
+        return str(self.text.data, "utf-8").split("\n")[:-1]
+
+    def take(self, indices: NDArray[Any]) -> "Lines":
+        starts = self.offsets.take(indices)
+        lengths = self.offsets[1:].take(indices) - starts
+        parts = [self.text.take(ranges(starts[c], lengths[c])) for c in chunks(len(starts))]
+        return Lines(np.concatenate([self.text[:0], *parts]), offsets_of(lengths))
+
+    def ranking(self) -> Indices:
+        """The indices of the lines in sorted order. Equal lines keep theirs."""
+        starts = self.offsets[:-1].copy()
+        Suffixes(self.text, 8, LINE_FEED + 1, len(self.text)).sort(starts)
+        ranking = np.empty(len(self), np.int64)
+        ranking[starts.argsort()] = np.arange(len(self))
+        return ranking
+
+    def folded(self) -> "Lines":
+        """`words.fold` of every line."""
+        cuts = [*self.offsets[:-1:8192].tolist(), len(self.text)]
+        parts = (str(self.text.data[start:stop], "utf-8") for start, stop in pairwise(cuts))
+        return Lines.parse(b"".join(_fold_lines(part).encode() for part in parts))
+
+
+def _fold_lines(text: str) -> str:
+    codes = code_points(lower(text))
+    # Runs of symbols go if they are at one end of a line, but not at both.
+    symbol = (_letters(codes) == 0) & (codes != LINE_FEED)
+    edges = np.flatnonzero(np.diff(symbol, prepend=False))
+    starts, stops = edges[::2], edges[1::2]
+    goes = (codes[starts - 1] == LINE_FEED) != (codes[stops] == LINE_FEED)
+    return from_code_points(np.delete(codes, ranges(starts[goes], (stops - starts)[goes])))
 
 
 def _sort_key(word: str) -> str:
@@ -69,7 +137,7 @@ class Vocabulary(Lines):
         lines = self.take(np.frombuffer(ids, np.uint32))
         data, stops = np.maximum(lines.text, ord(" ")), lines.offsets[1:] - 1
         data[stops[np.cumsum(list(map(len, texts)), dtype=np.int64) - 1]] = 0
-        # An END is an empty line. It stays one, and the space before it goes.
+        # An END is spelled as nothing. It becomes a line feed, in place of the space before it.
         breaks = stops[np.diff(lines.offsets) == 1]
         data[breaks] = LINE_FEED
         spaced = np.delete(data, breaks - 1).tobytes().decode()
@@ -96,7 +164,7 @@ class Vocabulary(Lines):
     def between(self, low: str, high: str) -> range:
         """The ids of the words with `low <= fold(word) < high`."""
         start = bisect_left(self, low, FIRST_WORD, key=fold)
-        # Most ranges are short, which one look tells.
+        # Most ranges are short, so one look 16 words ahead usually saves a full search.
         near = min(start + 16, len(self))
         stop = near if near < len(self) and fold(self[near]) >= high else len(self)
         return range(start, bisect_left(self, high, start, stop, key=fold))

@@ -9,11 +9,11 @@ from itertools import pairwise
 from bot.markov.text.punctuation import (
     CLOSING_MARKS,
     OPENING_MARKS,
+    PHRASE_END,
     SENTENCE_ENDS,
     SHARED_PUNCTUATION,
     UNSPACED,
 )
-from bot.markov.text.punctuation import PHRASE_END as PHRASE_END
 
 PASSAGE_END = "\x1e"
 MAX_WORD = 100
