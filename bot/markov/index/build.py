@@ -1,11 +1,11 @@
-"""Builds a model from blocks of cleaned text.
+"""Builds a model from cleaned text.
 
-In a block, PASSAGE_END follows each passage and a blank line starts a paragraph. A block that
-ends in white space instead leaves its last passage open for the next.
+`model_of` takes passages as strings. `Builder` takes them as they are stored, in blocks of UTF-8
+where PASSAGE_END follows each passage. In either, a blank line starts a paragraph.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -20,14 +20,29 @@ from bot.markov.index.vocabulary import LINE_FEED, Lines, Vocabulary
 from bot.markov.index.withholding import withheld_positions
 from bot.markov.text.words import MAX_WORD, PASSAGE_END, needs_separating, separate
 
-__all__ = ["Builder", "without"]
+__all__ = ["Builder", "model_of", "without"]
 
 _PIECE_BYTES = 1 << 17
 _WHITE_SPACE = re.compile(b"[\0- ]")
 
 
+def model_of(
+    passages: Iterable[str], *, blocked: frozenset[str] = frozenset(), are_messages: bool = False
+) -> Model:
+    """The model of one file's passages, or of so many messages.
+
+    >>> model = model_of(["I like soup", "you like bread"])
+    >>> model.passages, model.words, model.distinct_words
+    (2, 6, 5)
+    """
+    texts = [text.replace(PASSAGE_END, " ") + PASSAGE_END for text in passages]
+    builder = Builder(blocked=blocked)
+    builder.add("".join(texts).encode(), np.arange(len(texts)) + 1 if are_messages else -1)
+    return builder.finish()
+
+
 class Builder:
-    """Collects passages, to follow those of `base`. Blocked words become GAP in both."""
+    """Collects passages, to follow those of `base`. Blocked words and secrets become GAP."""
 
     def __init__(
         self,
@@ -48,11 +63,11 @@ class Builder:
         self._base_words: frozenset[str] = frozenset()
         self._compared = 0  # Distinct words that were looked for in the base.
         self._new_words = self._new_bytes = 0  # Of those that it lacks.
-        # The parts of the text, its words still numbered as they came.
+        # The text so far, in parts. Words are numbered in the order they came, until `finish`.
         self._numbers = [np.array([END], np.uint32)]
         self._paragraph_starts = [np.empty(0, np.uint32)]
         self._keys = [np.empty(0, np.int64)]
-        # Where reading stands.
+        # How far reading has got.
         self._position = 1
         self._key = 0
         self._in_passage = self._in_paragraph = self._after_line_feed = False
@@ -63,7 +78,7 @@ class Builder:
 
     @property
     def passages(self) -> int:
-        """Those that have ended, empty ones among the added included."""
+        """How many have ended."""
         return sum(map(len, self._keys)) + (self._base.passages if self._base else 0)
 
     @property
@@ -90,10 +105,15 @@ class Builder:
         self._new_words += len(new)
         self._new_bytes += len("".join(new).encode())
 
-    def add(self, block: bytes, keys: int | Sequence[int]) -> None:
-        """Reads a block of UTF-8, with one key for all its passages or one for each."""
+    def add(self, block: bytes, keys: int | Sequence[int] | Indices) -> None:
+        """Reads a block, with one key for all its passages or one for each.
+
+        Its last passage ends with it, unless it ends in white space to be continued by the next.
+        """
         if not block:
             return
+        if not block[-4:].decode(errors="ignore")[-1].isspace():  # PASSAGE_END is white space too.
+            block += PASSAGE_END.encode()
         has_words = np.concatenate([self._read(piece) for piece in _pieces(block)])
         given, passages = np.asarray(keys, np.int64), len(has_words)
         if given.ndim == 0:

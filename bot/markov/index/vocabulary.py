@@ -33,9 +33,10 @@ FIRST_WORD = 2
 
 LINE_FEED = ord("\n")
 _letters = CharacterTable(is_letter)
-# By its last byte, whether a word is worth asking `ends_sentence` about.
-_MAY_END_SENTENCE = np.zeros(256, np.bool_)
-_MAY_END_SENTENCE[[mark.encode()[-1] for mark in SENTENCE_ENDS + PHRASE_END + CLOSING_MARKS]] = True
+# By its last two bytes, whether a word is worth asking `ends_sentence` about.
+_MAY_END_SENTENCE = np.zeros((256, 256), np.bool_)
+for _mark in map(str.encode, SENTENCE_ENDS + PHRASE_END + CLOSING_MARKS):
+    _MAY_END_SENTENCE[_mark[-2] if len(_mark) > 1 else slice(None), _mark[-1]] = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -115,8 +116,8 @@ class Vocabulary(Lines):
         ids[ranking] = np.arange(len(lines))
         lines = lines.take(ranking)
 
-        last_bytes = lines.text.take(lines.offsets[1:].astype(np.int64) - 2)
-        ends = _MAY_END_SENTENCE.take(last_bytes)
+        last = lines.offsets[1:].astype(np.int64) - 2
+        ends = _MAY_END_SENTENCE[lines.text.take(last - 1, mode="clip"), lines.text.take(last)]
         ends[ends] = list(map(ends_sentence, lines.take(np.flatnonzero(ends)).words()))
         ends[END] = True
         return Vocabulary(lines.text, lines.offsets, ends), ids

@@ -22,6 +22,7 @@ SEAM = "\0"  # In no word, so many words can be joined with it, changed at once 
 _ABBREVIATIONS = frozenset(
     "mr mrs ms messrs mme mlle dr prof rev st sr sra jr capt col gen lt sgt mt vs cf viz".split()  # noqa: SIM905
 )
+_ENDS = frozenset(SENTENCE_ENDS + PHRASE_END)
 _ODD_SPACES = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 
 
@@ -110,10 +111,11 @@ def fold(word: str) -> str:
 
 def ends_sentence(word: str) -> bool:
     """Whether a sentence stops with this word. Titles, initials and `e.g.` do not stop one."""
-    word = word.rstrip(CLOSING_MARKS)
-    if not word.endswith("."):
-        return word != "" and word[-1] in SENTENCE_ENDS + PHRASE_END
-    stem = word[:-1].lstrip(OPENING_MARKS)
+    if word[-1:] not in _ENDS:
+        word = word.rstrip(CLOSING_MARKS)
+    if word[-1:] != ".":
+        return word[-1:] in _ENDS
+    stem = word[:-1] if word[0].isalpha() else word[:-1].lstrip(OPENING_MARKS)
     if len(stem) == 1:
         return stem == "I" or not stem.isupper()
     if stem[-2:-1] == "." and all(len(part) == 1 and part.isalpha() for part in stem.split(".")):

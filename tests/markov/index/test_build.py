@@ -75,6 +75,20 @@ def test_sizes_so_far_include_the_base(messages):
         assert (builder.words, builder.distinct_words) == (len(words), len(set(words)))
 
 
+def test_two_blocks_are_two_passages_unless_the_first_ends_in_white_space():
+    builder = Builder()
+    for block in "a b", "c ", "d\u3000", "é":
+        builder.add(block.encode(), -1)
+    assert spelled(builder.finish()) == [["a", "b"], ["c", "d", "é"]]
+
+
+def test_a_model_of_strings():
+    texts = ["a b", "", "c\x1ed"]
+    assert_same(build.model_of(texts, are_messages=True), learn(["a b", "", "c d"]))
+    assert build.model_of(texts).keys.tolist() == [-1, -1]
+    assert build.model_of([]).words == 0
+
+
 def test_nothing_gives_an_empty_model():
     model = Builder().finish()
     assert (model.words, model.distinct_words, model.passages) == (0, 0, 0)
