@@ -6,15 +6,14 @@ where PASSAGE_END follows each passage. In either, a blank line starts a paragra
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from bot.markov.arrays import Bytes, Flags, Indices, chunks, insert, look_up, offsets_of
-from bot.markov.index.editing import censored, censored_text, extended, without
+from bot.markov.index.editing import censored, censored_text, extended, gapped, without
 from bot.markov.index.interning import KEY_BYTES, Interner
-from bot.markov.index.model import DEPTH, END, FIRST_WORD, GAP, Model, Text
+from bot.markov.index.model import DEPTH, END, FIRST_WORD, Model, Text
 from bot.markov.index.sorting import sort_all
 from bot.markov.index.vocabulary import LINE_FEED, Lines, Vocabulary
 from bot.markov.index.withholding import withheld_positions
@@ -196,13 +195,7 @@ class Builder:
         opens_passage = look_up(ids, paragraph_starts - 1) == END
         passage_starts = paragraph_starts[opens_passage].astype(np.int64)
         text = Text(vocabulary, ids, offsets_of(counts), passage_starts, keys, paragraph_starts)
-        if not len(positions := withheld_positions(text)):
-            return text
-        np.subtract.at(counts, ids[positions], 1)
-        ids[positions] = GAP
-        kept = (counts > 0) | (np.arange(len(counts)) < FIRST_WORD)
-        look_up(offsets_of(kept), ids, out=ids)
-        return replace(text, vocabulary=vocabulary.only(kept), rows=offsets_of(counts[kept]))
+        return gapped(text, withheld_positions(text))
 
 
 def _pieces(block: bytes) -> Iterator[bytes]:

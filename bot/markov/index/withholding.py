@@ -85,9 +85,7 @@ def _spread_secrets(text: Text, positions: Ids, digits: Indices) -> Iterator[Ind
 
 def _commands(text: Text) -> Indices:
     vocabulary, openers = text.vocabulary, text.ids[text.passage_starts]
-    same_source = np.pad(text.keys[1:] == text.keys[:-1], 1)[: text.passages + 1]
-    is_item = (same_source[1:] | same_source[:-1]) & (text.passage_lengths <= 100)
-    is_message = (text.keys > 0) | is_item
+    is_message = text.is_message
     starts = vocabulary.offsets[openers]
     first, second = vocabulary.text[starts], vocabulary.text[starts + 1]
     suspect = np.isin(first, list(PREFIXES.encode())) | (second == ord("!"))
