@@ -34,41 +34,39 @@ class Archive(Protocol):
 
 
 class _Page(NamedTuple):
-    heard: list[Incoming]
+    incoming: list[Incoming]
     stored: set[int]  # the ids that the bot holds from the span of this page
     deleted: list[int]
     seen: int
     oldest: int  # 0 once the place has been read to its beginning
 
 
-async def read_history(
-    core: Core, archive: Archive, reading: HistoryJob
-) -> AsyncGenerator[HistoryJob]:
-    """Go on with a reading, newest messages first, until it is done or cancelled."""
-    channel_id = reading.channel_id
+async def read_history(core: Core, archive: Archive, job: HistoryJob) -> AsyncGenerator[HistoryJob]:
+    """Go on with a job, newest messages first, until it is done or cancelled."""
+    channel_id = job.channel_id
     stored = await messages.places(core.database.bulk, channel_id)
-    threads = {*await archive.threads(0), *stored, reading.place_id} - {channel_id}
+    threads = {*await archive.threads(0), *stored, job.place_id} - {channel_id}
     places = [channel_id, *sorted(threads, reverse=True)]
-    for place_id in places[places.index(reading.place_id) :]:
-        if place_id != reading.place_id:
-            reading = reading._replace(place_id=place_id, before=reading.started)
+    for place_id in places[places.index(job.place_id) :]:
+        if place_id != job.place_id:
+            job = job._replace(place_id=place_id, before=job.started)
         channel = await channels.find(core.database.reader, channel_id)
-        while channel and reading.before > days_ago(channel.days):
-            limit = min(PAGE, (reading.most or FOREVER) - reading.seen)
+        while channel and job.before > days_ago(channel.days):
+            limit = min(PAGE, (job.most or FOREVER) - job.seen)
             if limit <= 0:
                 return
-            page = await _fetch(core, archive, place_id, reading.before, limit)
+            page = await _fetch(core, archive, place_id, job.before, limit)
             async with core.database.write() as sql:
-                if not await history_jobs.save(sql, reading):
+                if not await history_jobs.save(sql, job):
                     return
                 learned, full = await _store(sql, core, page)
-                reading = reading._replace(
-                    seen=reading.seen + page.seen,
-                    learned=reading.learned + learned,
+                job = job._replace(
+                    seen=job.seen + page.seen,
+                    learned=job.learned + learned,
                     before=page.oldest,
                 )
-                await history_jobs.save(sql, reading)
-            yield reading
+                await history_jobs.save(sql, job)
+            yield job
             if full:
                 raise core.settings.over(full, "There is no room for more: the limit is {}.")
 
@@ -79,17 +77,19 @@ async def catch_up(core: Core, archive: Archive, channel: Channel, *, new: bool)
     recheck = await messages.places(core.database.bulk, channel.id, RECHECKED)
     missed_since = FOREVER
     if new:
-        missed_since = max(channel.heard_until, channel.learning_since or 0, days_ago(channel.days))
+        missed_since = max(
+            channel.synced_until, channel.learning_since or 0, days_ago(channel.days)
+        )
 
     async def read(place_id: int, before: int) -> _Page:
         page = await _fetch(core, archive, place_id, before, PAGE)
-        heard = [
+        incoming = [
             each
-            for each in page.heard
+            for each in page.incoming
             if each.message_id > missed_since or each.message_id in page.stored
         ]
         async with core.database.write() as sql:
-            await _store(sql, core, page._replace(heard=heard))
+            await _store(sql, core, page._replace(incoming=incoming))
         return page
 
     active = dict.fromkeys([channel.id, *await archive.threads(missed_since)] if new else [])
@@ -100,7 +100,7 @@ async def catch_up(core: Core, archive: Archive, channel: Channel, *, new: bool)
             page = await read(place_id, before)
             before = page.oldest
             if place_id == channel.id:
-                newest = max([newest, *(each.message_id for each in page.heard)])
+                newest = max([newest, *(each.message_id for each in page.incoming)])
         for _ in range(RECHECKED // PAGE):
             # Each page starts at a stored message, skipping what was said while learning was off.
             stored = await messages.newest(reader, place_id, before) or 0
@@ -109,12 +109,12 @@ async def catch_up(core: Core, archive: Archive, channel: Channel, *, new: bool)
             before = (await read(place_id, stored + 1)).oldest
     if newest:
         async with core.database.write(durable=False) as sql:
-            await channels.heard(sql, {channel.id: newest})
+            await channels.mark_synced(sql, {channel.id: newest})
 
 
 async def _fetch(core: Core, archive: Archive, place_id: int, before: int, limit: int) -> _Page:
     reader = core.database.reader
-    # Taken first: a message that is stored while the page is on its way was not deleted.
+    # Asked first, so that a message stored while the page is on its way is not taken as deleted.
     newest = await messages.newest(reader, place_id, before)
     try:
         found = await archive.page(place_id, None if before == FOREVER else before, limit)
@@ -125,10 +125,10 @@ async def _fetch(core: Core, archive: Archive, place_id: int, before: int, limit
         found = {}
     oldest = min(found, default=0)  # a short page proves nothing of what lies before it
     stored = set(await messages.between(reader, place_id, oldest, newest or 0))
-    heard = [each for each in found.values() if each]
-    return _Page(heard, stored, list(stored - found.keys()), len(found), oldest)
+    incoming = [each for each in found.values() if each]
+    return _Page(incoming, stored, list(stored - found.keys()), len(found), oldest)
 
 
 async def _store(sql: Sql, core: Core, page: _Page) -> Outcome:
     await erasing.for_good(sql, page.deleted)
-    return await hear(sql, core.settings, page.heard)
+    return await hear(sql, core.settings, page.incoming)

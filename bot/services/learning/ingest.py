@@ -14,9 +14,9 @@ from bot.limits import Allowance, Usage
 from bot.markov.text.words import PASSAGE_END, split
 from bot.settings import MB, Settings
 from bot.snowflakes import days_ago
-from bot.store import channels, erasing, intake, messages, sources, usage
-from bot.store.intake import Intake
-from bot.store.messages import Lot, Row
+from bot.store import channels, erasing, messages, sources, usage
+from bot.store.channels import LearningState
+from bot.store.messages import Addition, Row
 from bot.store.sqlite.connection import Sql
 
 INSTANT = 0.0005  # seconds, less than Discord's timestamps tell apart
@@ -38,15 +38,15 @@ class Outcome(NamedTuple):
     full: str | None = None  # the limit that kept a message out
 
 
-async def hear(sql: Sql, settings: Settings, heard: list[Incoming]) -> Outcome:
+async def hear(sql: Sql, settings: Settings, incoming: list[Incoming]) -> Outcome:
     """Takes the same few queries for any number of messages and channels, short of a limit."""
-    latest = {each.message_id: each for each in sorted(heard, key=lambda each: each.edited_at)}
+    latest = {each.message_id: each for each in sorted(incoming, key=lambda each: each.edited_at)}
     copies = await messages.copies(sql, list(latest))
     outdated = [copy for copy in copies if copy.edited_at < latest[copy.message_id].edited_at]
     await erasing.rows(sql, [copy.id for copy in outdated])
 
-    # An edit takes the place of each copy in its own channel. Elsewhere it only erases:
-    # an export can claim any id, and must not be sent another channel's text for it.
+    # An edit replaces the copies in its own channel. A copy in another channel came from an
+    # export, which can claim any id, so it is only erased and never given the new text.
     wanted: list[Incoming] = []
     replaced: Counter[int] = Counter()
     for copy in outdated:
@@ -61,27 +61,27 @@ async def hear(sql: Sql, settings: Settings, heard: list[Incoming]) -> Outcome:
 
     held = {copy.message_id for copy in copies if copy.place_id}
     offered = [latest[message_id] for message_id in sorted(latest.keys() - held)]
-    found = await intake.of(sql, {each.channel_id for each in wanted + offered})
-    intakes = {channel.channel_id: channel for channel in found}
-    wanted += [each for each in offered if _takes(intakes.get(each.channel_id), each.message_id)]
+    found = await channels.learning_states(sql, {each.channel_id for each in wanted + offered})
+    states = {channel.channel_id: channel for channel in found}
+    wanted += [each for each in offered if _accepts(states.get(each.channel_id), each.message_id)]
     if not wanted:
         return Outcome()
-    return await _learn(sql, settings, intakes, await _rows(sql, settings, wanted), replaced)
+    return await _learn(sql, settings, states, await _rows(sql, settings, wanted), replaced)
 
 
-def _takes(channel: Intake | None, message_id: int) -> bool:
+def _accepts(channel: LearningState | None, message_id: int) -> bool:
     """Whether it is from after `/learn on`, or from before a history read that is under way."""
     if channel is None or message_id < days_ago(channel.days):
         return False
-    return _is_new(channel, message_id) or message_id < (channel.reading_since or 0)
+    return _is_new(channel, message_id) or message_id < (channel.history_started or 0)
 
 
-def _is_new(channel: Intake, message_id: int | None) -> bool:
+def _is_new(channel: LearningState, message_id: int | None) -> bool:
     return channel.learning_since is not None and (message_id or 0) > channel.learning_since
 
 
-async def _rows(sql: Sql, settings: Settings, heard: list[Incoming]) -> dict[int, list[Row]]:
-    """Each channel's rows, less those that were erased or opted out of."""
+async def _rows(sql: Sql, settings: Settings, incoming: list[Incoming]) -> dict[int, list[Row]]:
+    """Each channel's rows, without erased messages and those of members who opted out."""
 
     def clean(each: Incoming) -> Row:
         text = clean_message(each.content)
@@ -90,59 +90,62 @@ async def _rows(sql: Sql, settings: Settings, heard: list[Incoming]) -> dict[int
         row = Row(body, each.message_id, each.author_id, words, each.place_id, each.edited_at)
         return row if words else _emptied(row)
 
-    rows = await asyncio.to_thread(lambda: list(map(clean, heard)))
-    bars = await messages.bars(sql, rows)
+    rows = await asyncio.to_thread(lambda: list(map(clean, incoming)))
+    exclusions = await messages.exclusions(sql, rows)
     by_channel: defaultdict[int, list[Row]] = defaultdict(list)
-    for each, row in zip(heard, rows, strict=True):
-        if (row.words or each.edited_at) and bars.admit(each.channel_id, row):
+    for each, row in zip(incoming, rows, strict=True):
+        if (row.words or each.edited_at) and exclusions.allow(each.channel_id, row):
             by_channel[each.channel_id].append(row)
     return by_channel
 
 
 def _emptied(edit: Row) -> Row:
-    """An edit whose text is not kept still beats older copies, and yields to itself read again."""
+    """An empty row for an edit whose text is not kept, so that no older copy can come back.
+
+    It is dated an instant earlier, so that the same edit replaces it if it is read again.
+    """
     return edit._replace(body=PASSAGE_END.encode(), words=0, edited_at=edit.edited_at - INSTANT)
 
 
 async def _learn(
     sql: Sql,
     settings: Settings,
-    intakes: dict[int, Intake],
+    states: dict[int, LearningState],
     by_channel: dict[int, list[Row]],
     replaced: Counter[int],
 ) -> Outcome:
-    shared = await intake.server_words(sql, {channel.server_id for channel in intakes.values()})
+    shared = await usage.words_by_server(sql, {channel.server_id for channel in states.values()})
     database_full = await usage.database_over(sql, settings.max_database_mb * MB)
-    lots, learned, full = [], 0, None
+    additions, learned, full = [], 0, None
     for channel_id, rows in by_channel.items():
-        channel = intakes[channel_id]
+        channel = states[channel_id]
         source_id = channel.source_id or await sources.messages_source(sql, channel_id)
-        lot = Lot(channel_id, source_id, rows)
+        addition = Addition(channel_id, source_id, rows)
         used = Usage(channel.words, shared[channel.server_id], database_full)
         left = limits.for_messages(settings, used, channel.distinct_words)
         growth = sum(row.words for row in rows)
         refused: list[Row] = []
         if growth <= left.amount:
-            lots.append(lot)
+            additions.append(addition)
         else:
-            # Past a limit, a channel may only replace what it gave up: word for word.
+            # Past a limit, a channel may only add as many words as it has erased to make room.
             room = left.amount if left.amount >= 0 else channel.spare_words + replaced[channel_id]
-            growth, refused = await _squeeze_in(sql, lot, room)
-        await _note_pause(sql, channel, lot, left, refused)
+            growth, refused = await _displace_oldest(sql, addition, room)
+        await _note_pause(sql, channel, addition, left, refused)
         shared[channel.server_id] += growth
         learned += sum(row.words > 0 for row in rows) - len(refused)
         full = left.limit if refused else full
-    await messages.append_lots(sql, lots)
+    await messages.append_all(sql, additions)
     return Outcome(learned, full)
 
 
-async def _squeeze_in(sql: Sql, lot: Lot, room: int) -> tuple[int, list[Row]]:
+async def _displace_oldest(sql: Sql, addition: Addition, room: int) -> tuple[int, list[Row]]:
     """Let each row displace older ones. Returns the growth in words, and the rows left out."""
     room_before, refused = room, []
-    for row in lot.rows:
+    for row in addition.rows:
         if row.words > room:
             room += await erasing.displace(
-                sql, lot.source_id, row.words - room, row.message_id or 0
+                sql, addition.source_id, row.words - room, row.message_id or 0
             )
         if row.words > room:
             refused.append(row)
@@ -150,20 +153,22 @@ async def _squeeze_in(sql: Sql, lot: Lot, room: int) -> tuple[int, list[Row]]:
         else:
             room -= row.words
             kept = [row]
-        await messages.append(sql, lot.channel_id, lot.source_id, kept)
-    await channels.update(sql, lot.channel_id, spare_words=room)
+        await messages.append(sql, addition.channel_id, addition.source_id, kept)
+    await channels.update(sql, addition.channel_id, spare_words=room)
     return room_before - room, refused
 
 
 async def _note_pause(
-    sql: Sql, channel: Intake, lot: Lot, left: Allowance, refused: list[Row]
+    sql: Sql, channel: LearningState, addition: Addition, left: Allowance, refused: list[Row]
 ) -> None:
     """Learning is paused while the channel's newest message finds no room."""
-    last = lot.rows[-1]
+    last = addition.rows[-1]
     if not _is_new(channel, last.message_id):
         return
     if last not in refused:
         if channel.paused_by:
-            await channels.update(sql, lot.channel_id, paused_by=None)
-    elif not await messages.has_newer(sql, lot.source_id, last.message_id):
-        await channels.update(sql, lot.channel_id, paused_by=left.limit, paused_words=last.words)
+            await channels.update(sql, addition.channel_id, paused_by=None)
+    elif not await messages.has_newer(sql, addition.source_id, last.message_id):
+        await channels.update(
+            sql, addition.channel_id, paused_by=left.limit, paused_words=last.words
+        )
