@@ -18,7 +18,7 @@ Commands
     discord.channel_id_alone = True               # interactions come without their channel
 
 The application
-    discord.app.message_content = False; .privacy_policy_url = "https://example.com/privacy"
+    discord.app.message_content = False; .privacy_policy_url = None
     discord.app.enable_activities()               # makes an Entry Point command
     discord.app.user_install = True; alice.install_app()        # then she has its commands in
     discord.server(commands=False), discord.private_chat(alice, bob)

@@ -70,14 +70,18 @@ def create_message(call, channel_id):
     if channel.type in (CATEGORY, FORUM):
         raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
     require(not (body.get("flags") or 0) & EPHEMERAL, "only interaction replies can be ephemeral")
-    message = Message(channel, call.discord.me)
+    message = Message(channel, call.discord.me, nonce=body.get("nonce"))
+    require(len(str(message.nonce)) <= 25, "the nonce is too long")
+    if body.get("enforce_nonce") and (earlier := call.discord.nonces.get(message.nonce)):
+        return earlier.payload(True)
     if reference:
         message.reply_to = channel.messages.get(int(reference["message_id"]))
         if message.reply_to:
             message.type = REPLY
         elif reference.get("fail_if_not_exists", True):
             raise ApiError(400, 50035, "Unknown message to reply to", violation=False)
-    return channel.add(write(message, call, body)).payload(True)
+    call.discord.nonces[message.nonce] = channel.add(write(message, call, body))
+    return message.payload(True)
 
 
 def own_message(call, channel_id, message_id):

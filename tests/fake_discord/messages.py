@@ -40,6 +40,7 @@ class Message:
     snapshot: dict | None = None
     webhook_id: int | None = None
     interaction: Any = field(default=None, repr=False)
+    nonce: Any = None
     pinned: bool = False
     deleted: bool = False
     edited_at: str | None = None
@@ -149,6 +150,8 @@ class Message:
             "timestamp": timestamp(self.id),
             "edited_timestamp": self.edited_at,
         }
+        if self.nonce is not None:
+            payload["nonce"] = self.nonce
         if self.webhook_id:
             payload["webhook_id"] = str(self.webhook_id)
         if self.interaction:

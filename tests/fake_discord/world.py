@@ -29,7 +29,7 @@ class Application:
         self.flags = MESSAGE_CONTENT_TOGGLED
         self.commands = {}
         self.user_install = False  # the portal's setting
-        self.privacy_policy_url = None
+        self.privacy_policy_url = "https://example.com/privacy"
 
     @property
     def integration_types(self):
@@ -84,6 +84,7 @@ class FakeDiscord:
         self.upload_limit = 10 * 2**20
         self.users, self.servers, self.channels, self.interactions = {}, {}, {}, {}
         self.calls, self.violations, self.failures, self.holds = [], [], [], []
+        self.nonces = {}
         self.changes = Changes()
         self.gateway = Gateway(self)
         self.downloads = Downloads(self)

@@ -75,6 +75,7 @@ async def test_a_refusal_with_discords_own_code(puppet, discord):
 
 
 async def test_the_privacy_policy(puppet, discord):
+    discord.app.privacy_policy_url = None
     assert "privacy_policy_url" not in await puppet.request("GET /applications/@me")
     url = discord.app.privacy_policy_url = "https://example.com/privacy"
     assert (await puppet.request("GET /applications/@me"))["privacy_policy_url"] == url

@@ -139,3 +139,9 @@ async def test_select_menus(puppet, channel, blamed, problem):
     rows = [{"type": 1, "components": BAD_MENUS[problem]}]
     assert await puppet.post(channel, components=rows) == 50035
     blamed(problem)
+
+
+async def test_an_enforced_nonce_is_posted_once(puppet, channel):
+    for nonce in "aab":
+        assert (await puppet.post(channel, content="x", nonce=nonce, enforce_nonce=True))["nonce"]
+    assert [post.nonce for post in channel.posts] == ["a", "b"]
