@@ -2,21 +2,24 @@
 
 import asyncio
 import logging
-import sys
 import time
 from typing import Any
 
 import discord
-from discord import Interaction
 
 from bot.discord_app.commands.learn import Learn
 from bot.discord_app.commands.registry import register
 from bot.discord_app.commands.tree import Tree
 from bot.discord_app.context import Context
+from bot.discord_app.internals import GatewayClient
+from bot.discord_app.login import Account
 from bot.discord_app.replies.confirming import Questions
+from bot.discord_app.sync.archive import Archives
 from bot.discord_app.sync.history_reads import HistoryReads
+from bot.discord_app.sync.notices import Notices
+from bot.discord_app.sync.pace import Pace
 from bot.discord_app.sync.reconcile import Reconciler
-from bot.discord_app.tasks import Tasks, log_failure
+from bot.discord_app.tasks import Tasks
 from bot.discord_app.throttle import Throttle
 from bot.discord_app.translation import address_of, incoming, is_a_persons
 from bot.services.core import Core
@@ -27,33 +30,42 @@ from bot.wording import count
 log = logging.getLogger(__name__)
 
 IDENTIFY_SECONDS = 5  # between two connections in one of Discord's buckets
+STATUS = "Try /lorem the 30, or mention me"
 
 
-class LoremClient(discord.AutoShardedClient):
-    def __init__(self, core: Core, *, message_content: bool, shards: int, buckets: int) -> None:
+class LoremClient(GatewayClient):
+    def __init__(self, core: Core, account: Account) -> None:
         super().__init__(
+            core.settings.gateway_url,
             intents=discord.Intents(
-                guilds=True, guild_messages=True, message_content=message_content
+                guilds=True, messages=True, message_content=account.message_content
             ),
+            activity=discord.CustomActivity(STATUS),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            shard_count=shards,
             guild_ready_timeout=0.1,  # each server is handled as it arrives
         )
         self.core = core
-        self.may_learn = may_learn = message_content and bool(core.settings.database_key)
+        self.may_learn = may_learn = account.message_content and bool(core.settings.database_key)
         self.tasks = tasks = Tasks()
         self.voices = voices = Voices(core)
         self.events = events = EventQueue(core)
-        history_reads = HistoryReads(self, core, tasks, events, may_learn)
-        self.reconciler = Reconciler(self, core, tasks, events, history_reads, may_learn)
-        context = Context(self, core, self.reconciler, Questions())
+        archives = Archives(self, Pace(), may_learn)
+        self.reconciler = reconciler = Reconciler(self, core, tasks, events, archives)
+        self.notices = notices = Notices(self, core, events.sync, reconciler)
+        history_reads = HistoryReads(self, core, tasks, archives)
+        reconciler.resumers.append(history_reads.resume)
+        self.context = context = Context(self, core, reconciler, Questions())
         self.tree = Tree(self, tasks, Throttle(core.settings))
         self.chatter = register(self.tree, core, tasks, context, voices, may_learn)
-        self.tree.add(Learn(core, context, events, history_reads))
-        self.connected: set[int] = set()  # shards
-        self._identified_at = [float("-inf")] * buckets
-        self.http.ws_connect = self._paced_socket  # type: ignore[method-assign]
+        self.tree.add(Learn(core, context, notices, history_reads))
+        self.tree.allow_user_install(account.user_install)
+        self._connected: set[int] = set()  # shards
+        self._identified_at = [float("-inf")] * account.buckets
+
+    @property
+    def is_connected(self) -> bool:
+        return len(self._connected) == self.shard_count
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         bucket = (shard_id or 0) % len(self._identified_at)
@@ -62,98 +74,104 @@ class LoremClient(discord.AutoShardedClient):
         )
         self._identified_at[bucket] = time.monotonic()
 
-    def dispatch(self, event: str, /, *arguments: Any, **options: Any) -> None:
-        if event == "message":  # a handler's task would cost as much as learning the message
-            self._hear(*arguments)
-        elif event == "shard_connect":  # a handler would run after the next events were parsed
-            self.reconciler.new_session(arguments[0])
-            if self.core.settings.gateway_url:  # READY names Discord's own host for resuming
-                socket = self._get_websocket(shard_id=arguments[0])
-                socket.gateway = socket.DEFAULT_GATEWAY
-        super().dispatch(event, *arguments, **options)
+    async def before_reading(self) -> None:
+        await self.events.keep_pace()
 
-    async def _paced_socket(self, url: str, **options: Any) -> Any:
-        """discord.py reads events as fast as they come, and has no hook for holding back."""
-        socket: Any = await type(self.http).ws_connect(self.http, url, **options)
-        receive = socket.receive
+    def handle(self, event: str, *arguments: Any) -> None:
+        if handler := getattr(self, f"_on_{event}", None):
+            handler(*arguments)
 
-        async def paced(*arguments: Any, **options: Any) -> Any:
-            await self.events.keep_pace()
-            return await receive(*arguments, **options)
-
-        socket.receive = paced
-        return socket
-
-    async def _run_event(self, *arguments: Any, **options: Any) -> None:
-        self.tasks.track(asyncio.current_task())
-        await super()._run_event(*arguments, **options)
-
-    async def on_error(self, event: str, /, *arguments: Any, **options: Any) -> None:
-        log_failure(sys.exception())
-
-    async def on_ready(self) -> None:
+    def _on_ready(self) -> None:
         log.info("Ready in %s", count(len(self.guilds), "server"))
 
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self.connected.add(shard_id)
+    def _on_shard_connect(self, shard_id: int) -> None:
+        self._connected.add(shard_id)
+        self.reconciler.new_session(shard_id)
 
-    on_shard_resumed = on_shard_connect
+    def _on_shard_resumed(self, shard_id: int) -> None:
+        self._connected.add(shard_id)
 
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.connected.discard(shard_id)
+    def _on_shard_disconnect(self, shard_id: int) -> None:
+        self._connected.discard(shard_id)
 
-    async def on_interaction(self, interaction: Interaction) -> None:
+    def _on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
-            await self.tree.press(interaction)
+            self.tasks.spawn(self.tree.press(interaction))
 
-    def _hear(self, message: discord.Message) -> None:
+    def _on_message(self, message: discord.Message) -> None:
         if is_a_persons(message):
             if message.guild and self.may_learn:
                 channel_id = address_of(message.channel).channel_id
                 self.events.message(message.guild.id, incoming(message, channel_id, readable=True))
             self.chatter.notice(message)
+        elif message.author == self.user:
+            self.notices.see(message)
 
-    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+    def _on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if event.guild_id and message.edited_at and is_a_persons(message):
             channel_id = address_of(message.channel).channel_id
             self.events.edit(event.guild_id, incoming(message, channel_id, readable=self.may_learn))
 
-    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        self.events.delete(event.guild_id or 0, [event.message_id])
+    def _on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, event.channel_id, [event.message_id])
 
-    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        self.events.delete(event.guild_id or 0, list(event.message_ids))
+    def _on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, event.channel_id, list(event.message_ids))
 
-    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+    def _delete(self, server_id: int | None, place_id: int, message_ids: list[int]) -> None:
+        guild = self.get_guild(server_id or 0)
+        place = guild.get_channel_or_thread(place_id) if guild else None
+        if server_id:
+            self.events.delete(
+                server_id, message_ids, address_of(place).channel_id if place else None
+            )
+
+    def _on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         self.events.delete_place(event.guild_id, event.thread_id)
 
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+    def _on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.context.access_changed(channel.guild.id)
         self.events.delete_place(channel.guild.id, channel.id)
 
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self.reconciler.found(guild)
+    def _on_guild_channel_update(self, channel: discord.abc.GuildChannel, *_: object) -> None:
+        self.context.access_changed(channel.guild.id)
+        self.tasks.spawn(self.reconciler.review(channel.guild, channel.id))
 
-    on_guild_join = on_guild_available
+    def _on_member_update(self, changed: discord.Member | discord.Role, *_: object) -> None:
+        """Without the members intent, the only member whose changes arrive is the bot."""
+        self.context.access_changed(changed.guild.id)
+        self.tasks.spawn(self.reconciler.review(changed.guild))
 
-    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+    _on_guild_role_update = _on_guild_role_delete = _on_member_update
+
+    def _on_guild_role_create(self, new: discord.Role | discord.abc.GuildChannel) -> None:
+        self.context.access_changed(new.guild.id)
+
+    _on_guild_channel_create = _on_guild_role_create
+
+    def _on_guild_update(self, guild: discord.Guild, _: object) -> None:
+        self.context.access_changed(guild.id)
+
+    def _on_thread_join(self, thread: discord.Thread) -> None:
+        self.tasks.spawn(self.reconciler.thread_changed(thread))
+
+    def _on_thread_remove(self, thread: discord.Thread) -> None:
+        thread.me = None  # discord.py goes on listing the bot in a thread that it was removed from
+        self._on_thread_join(thread)
+
+    def _on_guild_available(self, guild: discord.Guild) -> None:
+        self.context.access_changed(guild.id)
+        self.tasks.spawn(self.reconciler.found(guild))
+
+    def _on_guild_join(self, guild: discord.Guild) -> None:
+        self._on_guild_available(guild)
+        self.tasks.spawn(self.chatter.welcome(guild))
+
+    def _on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.context.access_changed(guild.id)
         self.reconciler.lost(guild.id)
 
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.reconciler.removed(guild.id)
-
-    async def on_thread_remove(self, thread: discord.Thread) -> None:
-        thread.me = None  # discord.py goes on listing the bot in a thread that it was removed from
-        await self._on_place_change(thread)
-
-    async def _on_place_change(
-        self, place: discord.abc.GuildChannel | discord.Thread, *_: object
-    ) -> None:
-        await self.reconciler.review(place.guild, place.id)
-
-    async def _on_role_change(self, changed: discord.Member | discord.Role, *_: object) -> None:
-        await self.reconciler.review(changed.guild)
-
-    on_guild_channel_update = on_thread_join = _on_place_change
-    # Without the members intent, the only member whose changes arrive is the bot.
-    on_member_update = on_guild_role_update = on_guild_role_delete = _on_role_change
+    def _on_guild_remove(self, guild: discord.Guild) -> None:
+        self.context.access_changed(guild.id)
+        self.tasks.spawn(self.reconciler.removed(guild.id))

@@ -3,8 +3,10 @@
 import asyncio
 import ctypes
 import logging
+import os
 import signal
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,9 +15,8 @@ import aiohttp
 import discord
 
 from bot import logs
+from bot.discord_app import login
 from bot.discord_app.client import LoremClient
-from bot.discord_app.login import Account, look_up
-from bot.discord_app.permissions import invite_link
 from bot.discord_app.tasks import log_failure
 from bot.errors import LoremError
 from bot.services.core import open_core
@@ -26,6 +27,7 @@ from bot.settings import MB, Settings
 log = logging.getLogger(__name__)
 
 ROUND_SECONDS = 60
+DISCONNECT_SECONDS = 1  # without a network, closing a socket politely takes half a minute
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -42,6 +44,10 @@ async def run(settings: Settings) -> None:
         await serving
     health.clear_starts(settings)
     log.info("Stopped")
+    # Python waits for every thread, and one may sit in a download. All that matters is on disk.
+    leave = threading.Timer(1, os._exit, [0])
+    leave.daemon = True
+    leave.start()
 
 
 def _give_memory_back() -> None:
@@ -53,34 +59,35 @@ def _give_memory_back() -> None:
 
 async def _serve(settings: Settings) -> None:
     corpora.default(settings, corpora.available(settings))
-    account = await look_up(settings)
+    login.require_token(settings)
     with health.alone(settings, f"Another bot is already running on {settings.folder}."):
         try:
+            # Before any request, since Discord also bans an address that it refuses too often.
+            await _back_off(health.count_start(settings))
+            account = await login.look_up(settings)
+            await _back_off(account.wait_seconds)
             async with open_core(settings, processes=True) as core:
                 logs.configure()
-                client = LoremClient(
-                    core,
-                    message_content=account.message_content,
-                    shards=account.shards,
-                    buckets=account.buckets,
-                )
-                await _connect(client, account)
+                await _connect(LoremClient(core, account), account)
         finally:
             health.beat(settings, "The bot has stopped.")
 
 
-async def _connect(client: LoremClient, account: Account) -> None:
+async def _back_off(seconds: int) -> None:
+    if seconds:
+        log.warning("The last runs ended badly. Waiting %d s before connecting", seconds)
+        await asyncio.sleep(seconds)
+
+
+async def _connect(client: LoremClient, account: login.Account) -> None:
     settings = client.core.settings
     async with client:
         try:
             for work in (_pulse(client), client.events.run(), _rounds(client), _warm_up(client)):
                 client.tasks.spawn(work)
             await client.login(settings.token)
-            await client.tree.sync()
-            print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
-            if wait := health.count_start(settings) * account.shards:
-                log.warning("The last runs ended badly. Waiting %d s before connecting", wait)
-                await asyncio.sleep(wait)
+            client.tree.synced(await login.sync_commands(client.tree, settings))
+            print(f"Invite the bot to a server: {account.invite_link}", flush=True)
             await _stay_connected(client)
         except discord.PrivilegedIntentsRequired:
             raise LoremError("The message content intent was turned off. Start again.") from None
@@ -89,14 +96,22 @@ async def _connect(client: LoremClient, account: Account) -> None:
                 f"Discord closed the connection with code {error.code}. Run: lorem doctor"
             ) from None
         except (discord.HTTPException, aiohttp.ClientError) as error:
+            said = f"status {error.status}" if isinstance(error, discord.HTTPException) else None
             raise LoremError(
-                f"Discord did not let the bot start ({type(error).__name__}). Try again."
+                f"Discord did not let the bot start ({said or type(error).__name__}). Try again."
             ) from None
         finally:
-            await client.tasks.wind_up()
-            await client.close()
-            await client.tasks.wind_up()  # whatever the last events began
-            await client.events.flush()
+            await _wind_up(client)
+
+
+async def _wind_up(client: LoremClient) -> None:
+    """Events stop first and REST last, so that no task begins late or finds the session closed."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(DISCONNECT_SECONDS):
+            await asyncio.gather(*(shard.disconnect() for shard in client.shards.values()))
+    await client.tasks.wind_up()
+    await client.tasks.wind_up()  # those that the first ones spawned as they ended
+    await client.events.flush()
 
 
 async def _stay_connected(client: LoremClient) -> None:
@@ -118,7 +133,7 @@ async def _rounds(client: LoremClient) -> None:
     ready_at = time.monotonic()
     while True:
         try:
-            if len(client.connected) == client.shard_count:
+            if client.is_connected:
                 await upkeep.erase_removed_servers(client.core)
             await upkeep.tidy(client.core)
             await client.reconciler.round()
@@ -133,7 +148,7 @@ async def _pulse(client: LoremClient) -> None:
     """Written from the event loop and after a query, so it stops if either is stuck."""
     while True:
         trouble = None
-        if len(client.connected) != client.shard_count:
+        if not client.is_connected:
             trouble = "The bot is not connected to Discord's gateway."
         try:
             await client.core.database.ping()

@@ -9,41 +9,35 @@ async def find(sql: Sql, channel_id: int) -> HistoryJob | None:
     return HistoryJob(*rows[0]) if rows else None
 
 
-async def of_server(sql: Sql, server_id: int) -> list[int]:
-    """The channels that are being read."""
-    return await sql.column(
-        "SELECT id FROM history_jobs JOIN channels ON id = channel_id WHERE server_id = ?",
+async def of_server(sql: Sql, server_id: int) -> list[HistoryJob]:
+    rows = await sql.run(
+        "SELECT job.* FROM history_jobs job JOIN channels ON id = channel_id WHERE server_id = ?",
         server_id,
     )
+    return [HistoryJob(*row) for row in rows]
 
 
-async def set_report(sql: Sql, reading: HistoryJob) -> None:
+async def begin(
+    sql: Sql, channel_id: int, moment: int, most: int | None = None, report_place_id: int = 0
+) -> None:
+    """Does nothing if the channel has a job. The jobs of a setup have no place to report in."""
     await sql.run(
-        "UPDATE history_jobs SET report_message_id = ? WHERE channel_id = ? AND started = ?",
-        reading.report_message_id,
-        reading.channel_id,
-        reading.started,
+        "INSERT OR IGNORE INTO history_jobs VALUES (?1, ?2, ?3, 0, 0, ?1, ?2, ?4, NULL)",
+        channel_id,
+        moment,
+        most,
+        report_place_id,
     )
 
 
-async def begin(sql: Sql, reading: HistoryJob) -> bool:
-    """False if the channel is already being read."""
-    return bool(
-        await sql.run(
-            "INSERT OR IGNORE INTO history_jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING 1",
-            *reading,
-        )
-    )
-
-
-async def save(sql: Sql, reading: HistoryJob) -> bool:
-    """False if the reading was ended meanwhile."""
+async def save(sql: Sql, job: HistoryJob) -> bool:
+    """False if the job was ended meanwhile."""
     return bool(
         await sql.run(
             """UPDATE history_jobs SET most = ?3, seen = ?4, learned = ?5, place_id = ?6,
                 before = ?7, report_place_id = ?8, report_message_id = ?9
             WHERE channel_id = ?1 AND started = ?2 RETURNING 1""",
-            *reading,
+            *job,
         )
     )
 
@@ -57,3 +51,24 @@ async def end(sql: Sql, channel_id: int, started: int | None = None) -> bool:
             started,
         )
     )
+
+
+async def add_ending(sql: Sql, server_id: int, job: HistoryJob, text: str) -> None:
+    await sql.run(
+        "INSERT OR IGNORE INTO history_endings SELECT ?, ?, id, ? FROM servers WHERE id = ?",
+        job.report_message_id,
+        job.report_place_id,
+        text,
+        server_id,
+    )
+
+
+async def endings(sql: Sql, server_id: int) -> list[tuple[int, int, str]]:
+    """The place, the message and its text, for each last report that has yet to be sent."""
+    return await sql.run(
+        "SELECT place_id, message_id, text FROM history_endings WHERE server_id = ?", server_id
+    )
+
+
+async def delete_ending(sql: Sql, message_id: int) -> None:
+    await sql.run("DELETE FROM history_endings WHERE message_id = ?", message_id)

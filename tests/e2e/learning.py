@@ -10,8 +10,8 @@ HISTORY = "GET /channels/*/messages"
 
 
 async def known(member, channel, words):
-    """Those of the words with which `/lorem` starts a text. None is in the default corpus."""
-    replies = {word: await member.run(channel, "lorem", start=word) for word in words.split()}
+    """Those of the words that the voice there knows. None is in the default corpus."""
+    replies = {word: await member.run(channel, "next", word=word) for word in words.split()}
     return " ".join(word for word, reply in replies.items() if not reply.ephemeral)
 
 

@@ -1,6 +1,7 @@
 """For tests that interrupt the bot: texts to train on, its workers, and its database."""
 
 import asyncio
+import re
 from contextlib import closing, suppress
 
 import psutil
@@ -34,8 +35,8 @@ async def train(manager, channel, file, **options):
 
 
 async def says(member, channel, word):
-    reply = await member.run(channel, "lorem", start=word, words=5, order="1")
-    assert reply.content.startswith((word, "I don't know that start")), reply
+    reply = await member.run(channel, "next", word=word)
+    assert not reply.ephemeral or not re.search("went wrong|disk|busy", reply.content), reply
     return not reply.ephemeral
 
 

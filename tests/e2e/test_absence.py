@@ -77,13 +77,13 @@ async def test_without_the_intent_edits_only_erase(bot, discord, channel, alice,
     discord.app.message_content = False
     await bot.restart()
     edited.edit("xnew")
-    bob.say(channel, f"xmeanwhile {discord.me.mention}")
+    bob.say(channel, "xmeanwhile")
     assert await held(bob, channel) == ["xkept"]
     assert "waiting for" in (await bob.run(channel, "stats")).content
     discord.app.message_content = True
     await bot.restart()
     await caught_up(bot, channel)
-    assert await held(bob, channel) == ["xkept", "xnew", "xmeanwhile @someone"]
+    assert await held(bob, channel) == ["xkept", "xnew", "xmeanwhile"]
 
 
 async def test_a_dropped_gateway_loses_nothing(bot, discord, channel, alice, bob):

@@ -83,7 +83,7 @@ async def test_erased_text_is_in_no_output_and_no_byte(bot, server, channel, ali
     async def outputs():
         replies = [
             await bob.run(channel, "lorem", start="xtopic 200"),
-            await bob.run(channel, "lorem", start="xsecre"),  # suggests close matches
+            await bob.run(channel, "lorem", start="xsecret"),  # suggests close matches
             await bob.run(channel, "next", word="xtopic"),
             await bob.run(channel, "mimic", member=bob, start="xtopic 200"),
             await bob.run(channel, "matrix"),
@@ -91,7 +91,7 @@ async def test_erased_text_is_in_no_output_and_no_byte(bot, server, channel, ali
         texts = [f"{reply.text} {list(reply.buttons)} {reply.files}" for reply in replies]
         return [*texts, str((await bob.autocomplete(channel, "lorem", start="xs")).choices)]
 
-    assert all("xsecret" in output for output in await outputs())
+    assert [output for output in await outputs() if "xsecret" not in output] == []
     assert on_disk(bot, "xsecret")
     edited.edit("xtopic xnew")
     deleted.delete()

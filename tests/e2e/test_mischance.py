@@ -53,7 +53,7 @@ async def test_a_channel_deleted_in_an_outage_is_erased(bot, server, channel, al
     server.begin_outage()
     channel.delete()
     server.end_outage()
-    await eventually(lambda: not query(bot, "SELECT 1 FROM audible_messages"))
+    await eventually(lambda: not query(bot, "SELECT 1 FROM usable_messages"))
 
 
 async def test_without_its_history_a_channel_is_silent(bot, discord, channel, alice, bob):
@@ -87,13 +87,13 @@ async def test_a_large_file_is_sent_after_a_defer(bot, channel, bob):
     assert reply.deferred and reply.files
 
 
-async def test_many_role_changes_cost_few_requests(bot, discord, server, channel, alice, bob):
+async def test_a_private_thread_is_asked_about_once(bot, discord, server, channel, alice, bob):
     await teach(alice, channel.thread("ours", private=True, members=[alice]), "One two three.")
     role, before = server.role("shuffled"), len(discord.requests("GET /channels/*"))
-    for number in range(40):
+    for number in range(10):
         role.update(attach_files=bool(number % 2))
-    await bob.run(channel, "lorem", start="the 5")
-    assert 0 < len(discord.requests("GET /channels/*")) - before < 30
+        await bob.run(channel, "lorem", start="the 5")
+    assert len(discord.requests("GET /channels/*")) - before == 1
 
 
 async def test_replace_erases_nothing_that_it_did_not_ask_about(bot, discord, channel, alice, bob):

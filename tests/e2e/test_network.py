@@ -1,5 +1,7 @@
 """Faults between the bot and Discord."""
 
+import pytest
+
 from tests.e2e.mishaps import prose, says, train
 from tests.fake_discord import eventually
 
@@ -89,3 +91,51 @@ async def test_restarts_back_off_until_a_clean_stop(bot, discord):
     await bot.logged("Waiting 2 s")
     await bot.restart()
     assert "Waiting" not in bot.runs[-1].stderr
+
+
+async def test_a_session_outlives_seconds_without_network(bot, discord, channel, alice, bob):
+    await alice.run(channel, "learn on")
+    regretted = bob.say(channel, "Aardvark was a mistake")
+    for number in range(600):  # more than are checked again in a new session
+        bob.say(channel, f"x{number}")
+    assert await says(bob, channel, "Aardvark")
+    discord.gateway.go_down(3)
+    regretted.delete()
+    await discord.gateway.delivered()
+    assert not await says(bob, channel, "Aardvark")
+    assert (len(discord.gateway.identifies), discord.gateway.resumes) == (1, 1)
+
+
+async def test_sigterm_without_network(bot, discord):
+    discord.gateway.go_down(60)
+    await bot.logged("Can't reach the gateway")
+    assert await bot.stop() == 0
+
+
+async def test_a_refused_sync_is_printed_and_found_by_the_doctor(stopped_bot, discord):
+    said = "Max number of daily application command creates has been reached"
+    discord.fail("PUT /applications/*/commands", 400, code=30034, message=said)
+    run = await (await stopped_bot.launch()).wait()
+    assert run.returncode == 1
+    assert f"{said} (code 30034)" in run.stderr.splitlines()[-1]
+    doctor = await stopped_bot.cli("doctor")
+    assert doctor.returncode == 1 and said in doctor.stdout
+    await stopped_bot.start()
+    assert (await stopped_bot.cli("doctor")).returncode == 0
+
+
+@pytest.mark.parametrize("refused", ["GET /users/@me", "PUT /applications/*/commands"])
+async def test_every_failed_start_backs_off(stopped_bot, discord, refused):
+    discord.fail(refused, 401, times=3)
+    for _ in range(3):
+        assert (await (await stopped_bot.launch()).wait()).returncode == 1
+    assert "Waiting" not in stopped_bot.log
+    await stopped_bot.start()
+    assert "Waiting 1 s" in stopped_bot.log
+
+
+async def test_it_waits_when_the_days_connections_are_nearly_spent(stopped_bot, discord):
+    discord.gateway.identifies += [0] * 950
+    await stopped_bot.launch()
+    await stopped_bot.logged("Waiting 86400 s")
+    assert not discord.gateway.handshakes

@@ -101,7 +101,8 @@ async def test_an_edit_that_does_not_fit_still_beats_the_old_text(bot):
 
 async def test_a_full_inbox_leaves_messages_to_catching_up(bot, monkeypatch):
     monkeypatch.setattr(event_queue, "MOST_WAITING", 2)
-    bot.inbox.in_step[SERVER][GENERAL] = True
+    bot.inbox.sync.begin_catching_up(SERVER, GENERAL)
+    bot.inbox.sync.finish_catching_up(SERVER, GENERAL)
     for text in "abcd":
         bot.say(text)
     await bot.flush()

@@ -1,7 +1,5 @@
 """`/learn`."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 import discord
@@ -12,14 +10,14 @@ from discord.ext.commands import GroupCog
 from bot.discord_app.commands import options
 from bot.discord_app.context import Context
 from bot.discord_app.permissions import can_post, can_view, invite_link
-from bot.discord_app.replies.conversation import Reply, answers, conversation, post
+from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.sync.history_reads import HistoryReads
+from bot.discord_app.sync.notices import Notices, Start
 from bot.discord_app.translation import address_of
 from bot.errors import LoremError
 from bot.records import Address
 from bot.services.core import Core
 from bot.services.learning import switches
-from bot.services.learning.event_queue import EventQueue
 from bot.services.operations import upkeep
 from bot.wording import count
 
@@ -34,7 +32,7 @@ YOUR_CHOICE = (
 class Learn(GroupCog, name="learn", description="Learn from what people say in this channel"):
     core: Core
     context: Context
-    events: EventQueue
+    notices: Notices
     history_reads: HistoryReads
 
     @app_commands.command(description="Learn from new messages. Everyone here is told")
@@ -53,7 +51,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         core = self.core
         await upkeep.expire(core, address.channel_id, days)
         news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
-        await self._open(
+        await self._tell_and_start(
             interaction, address, news, lambda now: switches.turn_on(core, address, now, days)
         )
         return None
@@ -80,77 +78,89 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
     ) -> Reply | None:
         if lacking := await self._lacking(interaction, posts=True):
             return lacking
-        channel = await self.context.channel(interaction)
-        if await switches.history_job(self.core, channel.id):
-            raise LoremError(switches.ALREADY_READING)
+        await self._refuse_second_read(interaction)
         address = await self.context.managed(interaction)
+        await self._refuse_second_read(interaction)  # one may have begun while a question was open
+        channel = await self.context.channel(interaction)
         news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
         here = interaction.channel_id or address.channel_id
-        await self._open(
+        await self._tell_and_start(
             interaction,
             address,
             news,
             lambda now: switches.begin_reading(self.core, address, now, limit, here),
         )
-        self.history_reads.run(address.channel_id)
+        self.history_reads.resume(address.server_id or 0)
         return None
 
     @app_commands.command(description="Stop reading past messages")
     @answers(private=True)
     async def cancel(self, interaction: Interaction) -> str:
         address = await self.context.managed(interaction)
-        await self.events.settled(interaction.guild_id or 0)
+        await self.context.reconciler.settled(interaction.guild_id or 0)
         if not await switches.end_reading(self.core, address.channel_id):
             return "I am not reading this channel's history, so there is nothing to cancel."
         return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 
-    async def _open(
-        self,
-        interaction: Interaction,
-        address: Address,
-        news: str,
-        begin: Callable[[int], Awaitable[None]],
+    async def _tell_and_start(
+        self, interaction: Interaction, address: Address, news: str, start: Start
     ) -> None:
-        """Nothing is learned unless people were told, and what they were told holds."""
+        """In a public thread it is the parent's notice that counts, unless that is a forum."""
+        talk, notice = conversation(interaction), f"{news} {YOUR_CHOICE}"
+        answered_id = talk.interaction.id  # after a question, that of the button
 
-        async def tell_and_begin() -> None:
-            async with self.events.opening[interaction.guild_id or 0]:
-                await _announce(interaction, address, news)
-                # After a question, the moment of the answer: what was said meanwhile is not new.
-                await begin(conversation(interaction).interaction.id)
-                if interaction.guild:  # access may have changed before the channel had a row
-                    await self.context.reconciler.review(interaction.guild, address.channel_id)
+        async def say() -> int:
+            await talk.say(Reply(notice, private=False))
+            return answered_id
 
-        both = asyncio.ensure_future(tell_and_begin())
-        try:
-            await asyncio.shield(both)
-        except asyncio.CancelledError:  # a shutdown waits for it
-            await both
+        parent = interaction.client.get_channel(address.channel_id)
+        if address.channel_id == interaction.channel_id or isinstance(parent, discord.ForumChannel):
+            await self.notices.give(address, answered_id, say, start)
+        elif can_post(parent):
+            await self.notices.post(address, notice, interaction.id, start)
+            await say()
+        else:
+            raise LoremError(
+                "I can't post the notice in the parent channel. Run this command there."
+            )
+
+    async def _refuse_second_read(self, interaction: Interaction) -> None:
+        channel = await self.context.channel(interaction)
+        if await switches.history_job(self.core, channel.id):
+            raise LoremError(
+                "I am already reading this channel's history. `/learn cancel` stops it."
+            )
 
     async def _lacking(self, interaction: Interaction, *, posts: bool) -> Reply | None:
         """Everything that stands in the way, at once."""
-        client, guild = interaction.client, interaction.guild
-        needs = []
-        if not client.intents.message_content:
-            needs.append(
-                "**The message content intent.** Whoever runs the bot turns it on in the "
-                "Developer Portal (Bot, Privileged Gateway Intents) and restarts me."
-            )
-        if not self.core.settings.database_key:
-            needs.append(
-                "**An encryption key.** Whoever runs the bot sets `LOREM_DATABASE_KEY` to the "
-                "output of `openssl rand -hex 32` and restarts me."
-            )
-        if guild is None or not self.context.reconciler.is_present(guild.id):
-            needs.append(
-                "**To be a member of this server.** "
-                f"An admin can add me: <{invite_link(client.application_id)}>"
-            )
-        else:
+        needs, guild = lacking_anywhere(interaction, self.context), interaction.guild
+        if guild and self.context.reconciler.is_present(guild.id):
             needs += await _access_lacking(interaction, guild, posts=posts)
         if not needs:
             return None
         return Reply("\n- ".join(["Before I can learn from messages here, I need:", *needs]))
+
+
+def lacking_anywhere(interaction: Interaction, context: Context) -> list[str]:
+    """What keeps the bot from learning in any channel of this server, each with its cure."""
+    client, guild = interaction.client, interaction.guild
+    needs = []
+    if not client.intents.message_content:
+        needs.append(
+            "**The message content intent.** Whoever runs the bot turns it on in the "
+            "Developer Portal (Bot, Privileged Gateway Intents) and restarts me."
+        )
+    if not context.core.settings.database_key:
+        needs.append(
+            "**An encryption key.** Whoever runs the bot sets `LOREM_DATABASE_KEY` to the "
+            "output of `openssl rand -hex 32` and restarts me."
+        )
+    if guild is None or not context.reconciler.is_present(guild.id):
+        needs.append(
+            "**To be a member of this server.** "
+            f"An admin can add me: <{invite_link(client.application_id)}>"
+        )
+    return needs
 
 
 def _where(address: Address) -> str:
@@ -159,19 +169,6 @@ def _where(address: Address) -> str:
 
 def _kept(days: int | None) -> str:
     return "and will keep them " + (f"for {count(days, 'day')}" if days else "with no time limit")
-
-
-async def _announce(interaction: Interaction, address: Address, news: str) -> None:
-    notice = f"{news} {YOUR_CHOICE}"
-    parent = interaction.client.get_channel(address.channel_id)
-    elsewhere = address.channel_id != interaction.channel_id
-    if (
-        elsewhere
-        and not isinstance(parent, discord.ForumChannel)
-        and not await post(interaction.client, address.channel_id, notice)
-    ):
-        raise LoremError("I can't post the notice in the parent channel. Run this command there.")
-    await conversation(interaction).say(Reply(notice, private=False))
 
 
 async def _access_lacking(

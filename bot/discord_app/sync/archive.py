@@ -1,11 +1,13 @@
 """A channel's past messages and threads, fetched from Discord."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
 import discord
 
 from bot.discord_app.permissions import can_read
+from bot.discord_app.sync.pace import Pace
 from bot.discord_app.translation import incoming, is_a_persons
 from bot.errors import LoremError
 from bot.records import Channel
@@ -16,11 +18,20 @@ UNKNOWN_CHANNEL = 10003
 NO_ACCESS = "I need View Channel and Read Message History here. Grant them and try again."
 
 
+@dataclass
+class Archives:
+    client: discord.Client
+    pace: Pace
+    may_learn: bool
+
+    def of(self, channel: Channel) -> "DiscordArchive":
+        return DiscordArchive(self, channel)
+
+
 class DiscordArchive:
-    def __init__(self, client: discord.Client, channel: Channel, may_learn: bool) -> None:
-        self._client = client
-        self._channel = channel
-        self._may_learn = may_learn
+    def __init__(self, archives: Archives, channel: Channel) -> None:
+        self._client, self._pace = archives.client, archives.pace
+        self._may_learn, self._channel = archives.may_learn, channel
 
     async def page(
         self, place_id: int, before: int | None, limit: int
@@ -29,7 +40,7 @@ class DiscordArchive:
             return {}  # a forum has only threads
         place = self._client.get_partial_messageable(place_id, guild_id=self._channel.server_id)
         cursor = discord.Object(before) if before else None
-        with _translated():
+        async with self._request():
             found = [each async for each in place.history(limit=limit, before=cursor)]
         if not found:
             self._home()  # the permission may have gone while we asked
@@ -41,7 +52,7 @@ class DiscordArchive:
 
     async def exists(self, place_id: int, message_id: int) -> bool:
         try:
-            with _translated():
+            async with self._request():
                 await self._client.get_partial_messageable(place_id).fetch_message(message_id)
         except discord.NotFound:
             return False
@@ -56,7 +67,7 @@ class DiscordArchive:
         # Active ones first: one that is archived meanwhile is then in both lists, not in neither.
         threads = list(home.threads)
         moment = discord.utils.snowflake_time(since)
-        with _translated():
+        async with self._request():
             async for thread in home.archived_threads(limit=None):
                 if thread.archive_timestamp < moment:
                     break
@@ -77,14 +88,15 @@ class DiscordArchive:
             raise LoremError(NO_ACCESS)
         return home
 
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except discord.Forbidden as error:
-        raise LoremError(NO_ACCESS) from error
-    except discord.NotFound as error:
-        if error.code == UNKNOWN_CHANNEL:
-            raise PlaceGoneError from error
-        raise
+    @asynccontextmanager
+    async def _request(self) -> AsyncIterator[None]:
+        """Wait for a turn, and put Discord's refusals in the terms of `Archive`."""
+        try:
+            async with self._pace.step(self._channel.server_id or 0):
+                yield
+        except discord.Forbidden as error:
+            raise LoremError(NO_ACCESS) from error
+        except discord.NotFound as error:
+            if error.code == UNKNOWN_CHANNEL:
+                raise PlaceGoneError from error
+            raise

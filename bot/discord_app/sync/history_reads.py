@@ -1,91 +1,149 @@
-"""Running `/learn history` in the background, and reporting on it in a message of the bot's own.
+"""Running saved history jobs in the background, and reporting in a message of the bot's own.
 
-An interaction can be answered for 15 minutes; a long history takes hours.
+An interaction can be answered for 15 minutes, and a long history takes hours.
 """
 
+import asyncio
 import logging
 import time
-from contextlib import aclosing, suppress
+from collections import defaultdict
+from contextlib import aclosing
+from dataclasses import dataclass
 
 import discord
 
 from bot.discord_app.replies.conversation import NETWORK_ERRORS, post
 from bot.discord_app.replies.escaping import escape
-from bot.discord_app.sync.archive import DiscordArchive
+from bot.discord_app.sync.archive import Archives
+from bot.discord_app.sync.reports import rewrite
 from bot.discord_app.tasks import Tasks
 from bot.errors import LoremError, StorageError
 from bot.records import Address, HistoryJob
 from bot.services import membership
 from bot.services.core import Core
 from bot.services.learning import switches
-from bot.services.learning.event_queue import EventQueue
 from bot.services.learning.history import PlaceGoneError, read_history
 from bot.wording import count
 
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 5
+QUIET_FAILURES = 2  # in a row, before the channel is told
+LONGEST_PAUSE_SECONDS = 60
+
+
+@dataclass
+class _Run:
+    job: HistoryJob  # as of the last page
+    server_id: int
+    failures: int = 0  # since the last page
 
 
 class HistoryReads:
     def __init__(
-        self, client: discord.Client, core: Core, tasks: Tasks, events: EventQueue, may_learn: bool
+        self, client: discord.Client, core: Core, tasks: Tasks, archives: Archives
     ) -> None:
-        self._client, self._core, self._tasks, self._events = client, core, tasks, events
-        self._may_learn = may_learn
-        self._running: set[int] = set()
+        self._client, self._core, self._tasks, self._archives = client, core, tasks, archives
+        # By server, then by channel and starting moment.
+        self._runs: defaultdict[int, dict[tuple[int, int], _Run]] = defaultdict(dict)
 
-    def run(self, channel_id: int) -> None:
-        """Start or resume a channel's saved reading, unless it is running."""
-        if channel_id not in self._running and self._may_learn:
-            self._running.add(channel_id)
-            self._tasks.spawn(self._run(channel_id))
+    def resume(self, server_id: int) -> None:
+        """Take up each of a server's saved jobs that is not running."""
+        if self._archives.may_learn:
+            self._tasks.spawn(self._resume(server_id))
 
-    async def _run(self, channel_id: int) -> None:
+    def is_failing(self, server_id: int) -> bool:
+        return any(run.failures > QUIET_FAILURES for run in self._runs[server_id].values())
+
+    async def _resume(self, server_id: int) -> None:
+        runs = self._runs[server_id]
+        running = set(runs)  # one of these may end while the database is asked
+        for job in await switches.history_jobs_of(self._core, server_id):
+            if (key := (job.channel_id, job.started)) not in running and key not in runs:
+                run = runs[key] = _Run(job, server_id)
+                self._tasks.spawn(self._keep_trying(run))
+        await self._send_endings(server_id)
+
+    async def _keep_trying(self, run: _Run) -> None:
         try:
-            while reading := await switches.history_job(self._core, channel_id):
-                await self._read(reading)
-        except (*NETWORK_ERRORS, StorageError) as error:
-            # The reading is still saved, and the minute's round resumes it.
-            log.warning("Reading channel %s was interrupted (%s)", channel_id, type(error).__name__)
+            while self._client.get_guild(run.server_id):
+                try:
+                    await self._read(run)
+                    return
+                except (*NETWORK_ERRORS, StorageError) as error:
+                    run.failures += 1
+                    await self._report_failure(run, error)
+                await asyncio.sleep(min(2**run.failures / 2, LONGEST_PAUSE_SECONDS))
         finally:
-            self._running.discard(channel_id)
+            del self._runs[run.server_id][run.job.channel_id, run.job.started]
 
-    async def _read(self, reading: HistoryJob) -> None:
-        core = self._core
-        channel = await membership.seen(core, Address(reading.channel_id))
-        if reading.report_message_id is None:
-            message = await post(self._client, reading.report_place_id, "Reading the history…")
-            reading = await switches.report_in(core, reading, message.id) if message else reading
-        reported_at = time.monotonic()
-        ending = "Finished reading the history: {}. Try `/lorem`!"
+    async def _read(self, run: _Run) -> None:
+        problem = None
         try:
-            pages = read_history(
-                core, DiscordArchive(self._client, channel, self._may_learn), reading
-            )
-            async with aclosing(pages):
-                async for reading in pages:
-                    if time.monotonic() - reported_at > REPORT_SECONDS:
-                        await self._report(reading, "Reading the history: {} so far.")
-                        reported_at = time.monotonic()
+            if await self._is_wanted(run.job):
+                await self._read_pages(run)
         except StorageError:
             raise
         except PlaceGoneError:
-            ending = "Stopped reading the history: {}. The channel is gone."
+            problem = "The channel is gone."
         except LoremError as error:
-            ending = "Stopped reading the history: {}. " + escape(str(error))
-        # Told first, since after a kill only a reading that is still saved gets its last word.
-        async with self._events.opening[channel.server_id or 0]:
-            saved = await switches.history_job(core, reading.channel_id)
-            if saved is None or saved.started != reading.started:
-                ending = "Cancelled reading the history: {}. What I learned stays."
-            await self._report(reading, ending)
-            await switches.end_reading(core, reading.channel_id, reading.started)
+            problem = str(error)
+        text = await self._ending(run.job, problem)
+        await switches.finish_history(self._core, run.job, run.server_id, problem, text)
+        if run.job.report_message_id:
+            await self._send_endings(run.server_id)
 
-    async def _report(self, reading: HistoryJob, sentence: str) -> None:
-        figures = f"{count(reading.seen, 'message')} read, {reading.learned:,} learned"
-        if reading.report_message_id:
-            place = self._client.get_partial_messageable(reading.report_place_id)
-            with suppress(*NETWORK_ERRORS):  # someone may have deleted it
-                message = place.get_partial_message(reading.report_message_id)
-                await message.edit(content=sentence.replace("{}", figures))
+    async def _read_pages(self, run: _Run) -> None:
+        channel = await membership.seen(self._core, Address(run.job.channel_id))
+        if run.job.report_place_id and not run.job.report_message_id:
+            message = await post(self._client, run.job.report_place_id, "Reading the history…")
+            if message:
+                run.job = await switches.report_in(self._core, run.job, message.id)
+        reported_at = time.monotonic()
+        pages = read_history(self._core, self._archives.of(channel), run.job)
+        async with aclosing(pages):
+            async for run.job in pages:
+                was_failing, run.failures = run.failures > QUIET_FAILURES, 0
+                if was_failing or time.monotonic() - reported_at > REPORT_SECONDS:
+                    await self._report(run.job, f"Reading the history: {_figures(run.job)} so far.")
+                    reported_at = time.monotonic()
+
+    async def _is_wanted(self, job: HistoryJob) -> bool:
+        saved = await switches.history_job(self._core, job.channel_id)
+        return saved is not None and saved.started == job.started
+
+    async def _ending(self, job: HistoryJob, problem: str | None) -> str:
+        if not await self._is_wanted(job):
+            return f"Cancelled reading the history: {_figures(job)}. What I learned stays."
+        if problem:
+            return f"Stopped reading the history: {_figures(job)}. {escape(problem)}"
+        channel = await membership.seen(self._core, Address(job.channel_id))
+        still_off = " Learning from new messages is still off: `/learn on` starts it."
+        return f"Finished reading the history: {_figures(job)}. Try `/lorem`!" + (
+            "" if channel.learning else still_off
+        )
+
+    async def _report_failure(self, run: _Run, error: Exception) -> None:
+        kind = type(error).__name__
+        log.warning("Reading channel %s was interrupted (%s)", run.job.channel_id, kind)
+        if run.failures > QUIET_FAILURES:
+            cause = "Discord keeps failing to send the messages."
+            await self._report(
+                run.job,
+                f"Reading the history is held up: {_figures(run.job)} so far. "
+                f"{escape(str(error)) if isinstance(error, StorageError) else cause} "
+                "I will go on trying; `/learn cancel` stops that.",
+            )
+
+    async def _report(self, job: HistoryJob, text: str) -> None:
+        if job.report_message_id:
+            await rewrite(self._client, job.report_place_id, job.report_message_id, text)
+
+    async def _send_endings(self, server_id: int) -> None:
+        for place_id, message_id, text in await switches.history_endings(self._core, server_id):
+            if await rewrite(self._client, place_id, message_id, text):
+                await switches.ending_sent(self._core, message_id)
+
+
+def _figures(job: HistoryJob) -> str:
+    return f"{count(job.seen, 'message')} read, {job.learned:,} learned"

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from bot.errors import LoremError
 from bot.services.core import Core
 from bot.services.learning.ingest import Incoming, hear
-from bot.store import channels, erasing, messages
+from bot.services.learning.sync_state import SyncState
+from bot.store import channels, erasing
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1
-OPENING_SECONDS = 2
 FLOOD = 10_000  # waiting messages, at which reading pauses for the database
 PAUSE_SECONDS = 1.5  # at most for each batch, since commands wait as well
 MOST_WAITING = 30_000  # any more are left with Discord, to be caught up with
@@ -25,7 +25,8 @@ class _Changes:
     """What happened in one server to text that may be stored."""
 
     edits: list[Incoming] = field(default_factory=list)
-    messages: list[int] = field(default_factory=list)
+    # The ids of deleted messages by their channel, or by None where that is not known.
+    deleted: dict[int | None, list[int]] = field(default_factory=dict)
     places: list[int] = field(default_factory=list)  # channels and threads
 
 
@@ -45,23 +46,20 @@ class EventQueue:
         self._gathering = _Batch()
         self._writing = _Batch()
         self._work = asyncio.Event()
-        # Held from a public notice or report to its commit, so that what follows sees it hold.
-        self.opening: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        # By server, then channel: True where nothing was missed, so that a new message moves
-        # `heard_until`; False while catching up. Removing an entry asks for catching up again.
-        self.in_step: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+        self.sync = SyncState()
 
-    def message(self, server_id: int, heard: Incoming) -> None:
+    def message(self, server_id: int, message: Incoming) -> None:
         if len(self._gathering.new) < MOST_WAITING:
-            self._open(server_id).new.append(heard)
+            self._open(server_id).new.append(message)
         else:
-            self.in_step[server_id].pop(heard.channel_id, None)
+            self.sync.fall_behind(server_id, message.channel_id)
 
-    def edit(self, server_id: int, heard: Incoming) -> None:
-        self._open(server_id).changes[server_id].edits.append(heard)
+    def edit(self, server_id: int, message: Incoming) -> None:
+        self._open(server_id).changes[server_id].edits.append(message)
 
-    def delete(self, server_id: int, message_ids: list[int]) -> None:
-        self._open(server_id).changes[server_id].messages += message_ids
+    def delete(self, server_id: int, message_ids: list[int], channel_id: int | None = None) -> None:
+        deleted = self._open(server_id).changes[server_id].deleted
+        deleted.setdefault(channel_id, []).extend(message_ids)
 
     def delete_place(self, server_id: int, place_id: int) -> None:
         self._open(server_id).changes[server_id].places.append(place_id)
@@ -79,7 +77,7 @@ class EventQueue:
 
     async def settled(self, server_id: int) -> None:
         """Wait until the database has all that a server has told us so far."""
-        await self._opened(server_id)
+        await self.sync.wait_for_starts(server_id)
         for batch in (self._gathering, self._writing):
             if server_id in batch.servers:
                 await batch.written.wait()
@@ -97,13 +95,16 @@ class EventQueue:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def flush(self) -> bool:
-        """Write what has gathered. Erasures that fail are kept, new messages caught up with."""
+        """Write what has gathered.
+
+        If that fails, erasures wait for the next batch, and new messages are left to catching up.
+        """
         self._work.clear()
         batch = self._writing = self._gathering
         self._gathering = _Batch()
         try:
-            for server_id in batch.servers & self.opening.keys():
-                await self._wait_for_notice(server_id)
+            for server_id in batch.servers:
+                await self.sync.wait_for_starts(server_id)
             await self._erase(batch.changes)
             batch.changes.clear()
             await self._learn(batch.new)
@@ -125,27 +126,15 @@ class EventQueue:
         self._work.set()
         return self._gathering
 
-    async def _opened(self, server_id: int) -> None:
-        if server_id in self.opening:
-            async with self.opening[server_id]:
-                pass
-
-    async def _wait_for_notice(self, server_id: int) -> None:
-        """Every server waits meanwhile, so not for long: catching up makes good a late notice."""
-        try:
-            async with asyncio.timeout(OPENING_SECONDS):
-                await self._opened(server_id)
-        except TimeoutError:
-            self.in_step[server_id].clear()
-
     def _take_back(self, batch: _Batch) -> None:
         for server_id in batch.servers if batch.new else ():
-            self.in_step[server_id].clear()
+            self.sync.fall_behind(server_id)
         for server_id, failed in batch.changes.items():
             changes = self._open(server_id).changes[server_id]
             changes.edits += failed.edits
-            changes.messages += failed.messages
             changes.places += failed.places
+            for channel_id, message_ids in failed.deleted.items():
+                self.delete(server_id, message_ids, channel_id)
 
     async def _erase(self, by_server: dict[int, _Changes]) -> None:
         if not by_server:
@@ -153,15 +142,10 @@ class EventQueue:
         database = self._core.database
         async with database.write() as sql:
             for server_id, changes in by_server.items():
-                # Where nothing is being learned, only what an export holds is worth a record.
-                listening = await channels.listening(sql, server_id)
-                held = [copy.message_id for copy in await messages.copies(sql, changes.messages)]
-                await erasing.for_good(sql, changes.messages if listening else held)
+                for channel_id, message_ids in changes.deleted.items():
+                    await erasing.deleted_messages(sql, server_id, channel_id, message_ids)
                 for place_id in changes.places:
-                    for channel in await channels.with_threads(sql, place_id):
-                        await erasing.channel(sql, channel.id)
-                    if listening:
-                        await erasing.place(sql, place_id)
+                    await erasing.deleted_place(sql, server_id, place_id)
                 if changes.edits:
                     await hear(sql, self._core.settings, changes.edits)
         if any(changes.places for changes in by_server.values()):
@@ -178,9 +162,9 @@ class EventQueue:
         newest = {
             each.channel_id: each.message_id
             for each in new
-            if self.in_step[learning[each.channel_id]].get(each.channel_id)
+            if self.sync.is_in_step(learning[each.channel_id], each.channel_id)
         }
-        # Whatever a power cut takes from here is read again from Discord, as after any downtime.
+        # Not durable: what a power cut loses here is read again from Discord at the next start.
         async with database.write(durable=False) as sql:
             await hear(sql, self._core.settings, new)
-            await channels.heard(sql, newest)
+            await channels.mark_synced(sql, newest)

@@ -1,20 +1,19 @@
-"""Turning learning on and off."""
+"""Turning learning on and off, and starting and ending history jobs.
 
-from bot.errors import LoremError
+A `moment` is one of Discord's ids, since this machine's clock may differ from Discord's.
+"""
+
 from bot.records import Address, HistoryJob
 from bot.services.core import Core
-from bot.store import channels, history_jobs
-
-ALREADY_READING = "I am already reading this channel's history. /learn cancel stops it."
+from bot.store import channels, history_jobs, setups
 
 
-async def turn_on(core: Core, address: Address, now: int, days: int | None) -> None:
-    """`now` is one of Discord's ids, since this machine's clock may differ from Discord's."""
+async def turn_on(core: Core, address: Address, moment: int, days: int | None) -> None:
     async with core.database.write() as sql:
         await channels.add(sql, address)
-        if not (await channels.get(sql, address)).learning:
-            await channels.update(sql, address.channel_id, learning_since=now, heard_until=now)
+        await channels.start_learning(sql, address.channel_id, moment)
         await channels.update(sql, address.channel_id, days=days)
+        await setups.stop_leaving_out(sql, address.channel_id)
 
 
 async def turn_off(core: Core, address: Address) -> None:
@@ -24,33 +23,52 @@ async def turn_off(core: Core, address: Address) -> None:
 
 
 async def begin_reading(
-    core: Core, address: Address, now: int, most: int | None, report_place_id: int
+    core: Core, address: Address, moment: int, most: int | None, report_place_id: int
 ) -> None:
-    channel_id = address.channel_id
-    reading = HistoryJob(channel_id, now, most, 0, 0, channel_id, now, report_place_id, None)
+    """Start a history job, unless the channel has one."""
     async with core.database.write() as sql:
         await channels.add(sql, address)
-        if not await history_jobs.begin(sql, reading):
-            raise LoremError(ALREADY_READING)
+        await history_jobs.begin(sql, address.channel_id, moment, most, report_place_id)
 
 
-async def report_in(core: Core, reading: HistoryJob, message_id: int) -> HistoryJob:
-    """Remember the message that shows a reading's progress."""
-    reading = reading._replace(report_message_id=message_id)
+async def report_in(core: Core, job: HistoryJob, message_id: int) -> HistoryJob:
+    """Remember the message that shows a job's progress."""
+    job = job._replace(report_message_id=message_id)
     async with core.database.write() as sql:
-        await history_jobs.set_report(sql, reading)
-    return reading
+        await history_jobs.save(sql, job)
+    return job
 
 
-async def end_reading(core: Core, channel_id: int, started: int | None = None) -> bool:
-    """False if none was under way, or not the one that `started` then."""
+async def end_reading(core: Core, channel_id: int) -> bool:
+    """Cancel the channel's history job. False if it had none."""
     async with core.database.write() as sql:
-        return await history_jobs.end(sql, channel_id, started)
+        return await history_jobs.end(sql, channel_id)
+
+
+async def finish_history(
+    core: Core, job: HistoryJob, server_id: int, problem: str | None, ending: str
+) -> None:
+    """End a job, and save its last report until that has been sent."""
+    async with core.database.write() as sql:
+        await history_jobs.end(sql, job.channel_id, job.started)
+        if job.report_message_id:
+            await history_jobs.add_ending(sql, server_id, job, ending)
+        elif not job.report_place_id:
+            await setups.record_history(sql, job, problem)
+
+
+async def history_endings(core: Core, server_id: int) -> list[tuple[int, int, str]]:
+    return await history_jobs.endings(core.database.reader, server_id)
+
+
+async def ending_sent(core: Core, message_id: int) -> None:
+    async with core.database.write(durable=False) as sql:
+        await history_jobs.delete_ending(sql, message_id)
 
 
 async def history_job(core: Core, channel_id: int) -> HistoryJob | None:
     return await history_jobs.find(core.database.reader, channel_id)
 
 
-async def being_read(core: Core, server_id: int) -> list[int]:
-    return await history_jobs.of_server(core.database.bulk, server_id)
+async def history_jobs_of(core: Core, server_id: int) -> list[HistoryJob]:
+    return await history_jobs.of_server(core.database.reader, server_id)

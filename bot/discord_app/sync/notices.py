@@ -1,0 +1,112 @@
+"""Telling a channel that it is learned from, and starting to learn at that very message.
+
+The bot's own notice comes back through the gateway, in order with everyone else's messages. So
+learning starts there, and no command or event has to wait for Discord to answer a request.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import discord
+
+from bot.discord_app.replies.conversation import NETWORK_ERRORS, post
+from bot.discord_app.sync.reconcile import Reconciler
+from bot.errors import LoremError
+from bot.records import Address
+from bot.services import membership
+from bot.services.core import Core
+from bot.services.learning.sync_state import SyncState
+
+# It stores the start of learning, given the notice's id as the moment. It must not call Discord.
+Start = Callable[[int], Awaitable[None]]
+
+ECHO_SECONDS = 1
+CANNOT_POST = "I can't post my notice in that channel."
+
+
+class Notices:
+    def __init__(
+        self, client: discord.Client, core: Core, sync: SyncState, reconciler: Reconciler
+    ) -> None:
+        self._client, self._core, self._sync, self._reconciler = client, core, sync, reconciler
+        # By the id of the notice's interaction, or by its nonce.
+        self._expected: dict[str, Callable[[int], None]] = {}
+
+    def see(self, message: discord.Message) -> None:
+        """Called for each of the bot's own messages, before any later event."""
+        answered = message.interaction_metadata
+        key = str(answered.id if answered else message.nonce)
+        if not message.flags.ephemeral and not message.flags.loading and key in self._expected:
+            self._expected.pop(key)(message.id)
+
+    async def post(self, address: Address, text: str, nonce: int, start: Start) -> None:
+        """Give notice in a silent message. Discord does not post the same nonce twice in a row."""
+        posted: list[discord.Message] = []
+
+        async def send() -> int:
+            message = await post(self._client, address.channel_id, text, nonce=nonce, silent=True)
+            if message is None:
+                raise LoremError(CANNOT_POST)
+            posted.append(message)
+            return message.id
+
+        try:
+            await self.give(address, nonce, send, start)
+        except LoremError:
+            for message in posted:  # nothing was started, so the notice is false
+                with suppress(*NETWORK_ERRORS):
+                    await message.delete()
+            raise
+
+    async def give(
+        self, address: Address, key: int, send: Callable[[], Awaitable[int]], start: Start
+    ) -> None:
+        """`send` shows the notice and returns a moment near it. A shutdown waits for the start."""
+        work = asyncio.create_task(self._give(address, str(key), send, start))
+        try:
+            await asyncio.shield(work)
+        except asyncio.CancelledError:
+            with suppress(LoremError, *NETWORK_ERRORS):
+                await work
+            raise
+
+    async def _give(
+        self, address: Address, key: str, send: Callable[[], Awaitable[int]], start: Start
+    ) -> None:
+        starting: asyncio.Future[asyncio.Task[None]] = asyncio.get_running_loop().create_future()
+
+        def start_at(moment: int, *, in_order: bool = True) -> None:
+            task = asyncio.create_task(self._start(address, start, moment, in_order))
+            self._sync.hold_for(address.server_id or 0, task)
+            starting.set_result(task)
+
+        self._expected[key] = start_at
+        try:
+            moment = await send()
+            await asyncio.wait([starting], timeout=ECHO_SECONDS)
+            if not starting.done():
+                start_at(moment, in_order=False)
+        except (LoremError, *NETWORK_ERRORS):
+            if not starting.done():  # else the notice is there, and only the answer was lost
+                raise
+        finally:
+            self._expected.pop(key, None)
+        await starting.result()
+
+    async def _start(self, address: Address, start: Start, moment: int, in_order: bool) -> None:
+        server_id, channel_id = address.server_id or 0, address.channel_id
+        before = await membership.find(self._core, channel_id)
+        is_first = not (before and (before.learning or before.has_messages))
+        if is_first and in_order:
+            self._sync.begin_catching_up(server_id, channel_id)
+        elif not in_order:
+            self._sync.fall_behind(server_id, channel_id)
+        await start(moment)
+        if is_first and in_order:  # there is nothing to catch up with
+            self._sync.finish_catching_up(server_id, channel_id)
+        if guild := self._client.get_guild(server_id):
+            # Access may have changed while the channel had no row.
+            await self._reconciler.review(guild, channel_id)
+            if not self._sync.is_in_step(server_id, channel_id):
+                self._reconciler.follow_up(server_id)

@@ -1,0 +1,110 @@
+"""What `/setup` has chosen and begun in each server, so that it goes on after a restart."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from bot.records import HistoryJob
+from bot.store.sqlite.connection import Sql, listed
+
+State = Literal["left out", "chosen", "awaiting notice", "started"]
+
+_OF_SERVER = "channel_id IN (SELECT id FROM channels WHERE server_id = ?)"
+
+
+class Setup(NamedTuple):
+    server_id: int
+    history: bool
+    chiming: bool
+    started: int
+    report_place_id: int
+    report_message_id: int | None
+    state: Literal["running", "stopping", "done"]
+
+
+class SetupChannel(NamedTuple):
+    channel_id: int
+    state: State
+    with_history: bool = False
+    run: int | None = None
+    seen: int = 0
+    problem: str | None = None
+
+
+async def find(sql: Sql, server_id: int) -> Setup | None:
+    rows = await sql.run("SELECT * FROM setups WHERE server_id = ?", server_id)
+    return Setup(*rows[0]) if rows else None
+
+
+async def put(sql: Sql, setup: Setup) -> None:
+    await sql.run("INSERT OR REPLACE INTO setups VALUES (?, ?, ?, ?, ?, ?, ?)", *setup)
+
+
+async def channel(sql: Sql, channel_id: int) -> SetupChannel | None:
+    rows = await sql.run("SELECT * FROM setup_channels WHERE channel_id = ?", channel_id)
+    return SetupChannel(*rows[0]) if rows else None
+
+
+async def channels_of(sql: Sql, server_id: int) -> list[SetupChannel]:
+    rows = await sql.run(f"SELECT * FROM setup_channels WHERE {_OF_SERVER}", server_id)
+    return [SetupChannel(*row) for row in rows]
+
+
+async def put_channels(sql: Sql, server_id: int, rows: Iterable[SetupChannel]) -> None:
+    rows = list(rows)
+    await sql.run(
+        "INSERT OR IGNORE INTO channels (id, server_id) SELECT value, ? FROM json_each(?)",
+        server_id,
+        listed(row.channel_id for row in rows),
+    )
+    await sql.many("INSERT OR REPLACE INTO setup_channels VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+async def stop_leaving_out(sql: Sql, channel_id: int) -> None:
+    await sql.run(
+        "DELETE FROM setup_channels WHERE channel_id = ? AND state = 'left out'", channel_id
+    )
+
+
+async def record_history(sql: Sql, job: HistoryJob, problem: str | None) -> None:
+    """A history that was cut short by a problem is offered again by the next `/setup`."""
+    await sql.run(
+        """UPDATE setup_channels SET seen = ?2, problem = ?3, with_history = ?3 IS NULL
+        WHERE channel_id = ?1 AND state = 'started' AND run < ?4""",
+        job.channel_id,
+        job.seen,
+        problem,
+        job.started,
+    )
+
+
+async def set_chiming(sql: Sql, server_id: int, chance: float) -> None:
+    """In the started channels. Turning it on keeps any chance that a channel has of its own."""
+    await sql.run(
+        """UPDATE channels SET chatter_chance = ?2
+        WHERE server_id = ?1 AND NOT (?2 AND chatter_chance)
+            AND id IN (SELECT channel_id FROM setup_channels WHERE state = 'started')""",
+        server_id,
+        chance,
+    )
+
+
+async def stop(sql: Sql, server_id: int) -> None:
+    """Stop learning and chiming in anywhere in a server, and remember the chosen channels."""
+    await sql.run(
+        f"""UPDATE setup_channels SET with_history = 0, state = CASE
+            WHEN state = 'started' AND (SELECT learning_since IS NULL FROM channels
+                WHERE id = channel_id) THEN 'left out' ELSE 'chosen' END
+        WHERE state != 'left out' AND {_OF_SERVER}""",
+        server_id,
+    )
+    await sql.run(f"DELETE FROM history_jobs WHERE {_OF_SERVER}", server_id)
+    await sql.run(
+        """UPDATE channels SET learning_since = NULL, paused_by = NULL, chatter_chance = 0
+        WHERE server_id = ?""",
+        server_id,
+    )
+    await sql.run(
+        """UPDATE setups SET chiming = 0, state = iif(state = 'done', 'done', 'stopping')
+        WHERE server_id = ?""",
+        server_id,
+    )
