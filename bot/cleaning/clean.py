@@ -30,7 +30,13 @@ _MARKUP = "*_~`|<>#@/\\"
 _DIGITS = b"0123456789"
 _PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
 _MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
-_MAYBE_SECRET = re.compile(r"[0-9](?:[^a-z]{5}[0-9]|[a-zA-Z]{1,9}[0-9]|[0-9a-f]{0,4}::)")
+_MAYBE_SECRET = re.compile(
+    r"""[0-9] (?![0-9]{0,4}+[,:]?\ [a-z]) (?:
+        (?:[ ()./-]{0,3}+[0-9]){6} | (?:\.[0-9]{1,3}+){3}           # seven digits, or four parts
+      | (?:[a-zA-Z]{1,12}+[0-9]{1,12}+){2} | [0-9a-f:]{0,4}:[0-9a-f]{0,4}: )  # a key, or IPv6
+    """,
+    re.VERBOSE,
+)
 
 
 def clean_text(text: str, skipped: Counter[str] | None = None) -> str:

@@ -34,6 +34,8 @@ _PUNCTUATION = ".,;:!?…)]\"”’'）>"
 
 def without_links(text: str, skipped: Counter[str]) -> str:
     """Leaves out links and addresses, and keeps the punctuation of the sentence around them."""
+    if "." not in text and "://" not in text:
+        return text
     for hint in _HINTS:
         if hint in text:
             text = _clean_words_with(hint, text, skipped)

@@ -37,11 +37,12 @@ _TURN = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[a-zA-Z])"
 
 _DASH = r"\u2010-\u2015\u2212\u30fc-"
 _BREAK = rf"[ ().{_DASH}]{{1,3}}"
-_START = r"(?=[\d+(])(?<![a-zA-Z\d])(?<!\d[.,:])"
+_START = r"(?=[\d+(])(?<!\d)(?<!\d[.,:])"
 _STOP = r"(?![a-wyzA-Z\d]|[.,:]\d)"  # An x may bring an extension.
-_NUMBER = rf"""(?x) {_START} (?=
+# Both look ahead, so that a match that fails its check hides no other that overlaps it.
+_PHONE = rf"""(?x) {_START} (?=
     (?: (?P<international> \+ \ ?\(? (?!\d+\.\d+(?![.\d])) \d (?:(?:{_BREAK})?\d){{7,14}} )
-      | (?P<national> \(? (?!\d\d[./-]\d\d[./-](?:19|20)\d\d(?!\d)) 0\d
+      | (?P<national> (?<![a-zA-Z]) (?<!\d[/-]) \(? (?!\d\d\D\d\d\D(?:19|20)\d\d(?!\d)) 0\d
                       (?:(?:{_BREAK}|\ ?/\ ?)?\d){{7,13}} )
       | (?P<grouped>
           (?:[178]{_BREAK})? \(? (?!1\d\d\ ) \d{{3}} {_BREAK} \d{{3}} {_BREAK} \d\d [ -]? \d\d
@@ -49,18 +50,17 @@ _NUMBER = rf"""(?x) {_START} (?=
         | 1[3-9]\d [ -] \d{{4}} [ -] \d{{4}}
         | (?!\d{{4}}0.\d{{4}}0) [6-9]\d{{4}} [ -] \d{{5}}
         | (?<![\w$€£-]) (?!\d\d0-\d{{3}}0) [2-9]\d\d - \d{{4}} (?!-\d) )
-      | (?P<unbroken> (?!1\d{{9}}(?!\d)) \d{{10,11}} )
+      | (?P<unbroken> (?<![a-zA-Z$€£]) (?!1\d{{9}}(?!\d)) \d{{10,11}} )
     ) {_STOP} )
 """
 _CARD = rf"""(?x) {_START} (?=
     (?P<card> \d{{4}} (?: (?:{_BREAK}\d{{4}}){{3}} | {_BREAK}\d{{6}}{_BREAK}\d{{4,5}}
                         | \d{{9,12}} | \d{{15}} ) ) (?!\d) )
 """
-_IP_ADDRESS = r"""(?ix) (?=[\da-f]) (?:
-      (?<!\d) (?<!\d\.) (?! (?<=[a-z_-]) \d\. )                 # but v1.2.3.4 is a version
-      (?P<ipv4> \d{1,3} (?:\.\d{1,3}){3} ) (?!\d|\.\d)
-    | (?<![a-z\d]) (?P<ipv6> [\da-f]{4} (?::[\da-f]{0,4}){2,7} ) (?![a-z\d]) )
-"""
+# After a letter, as in v1.2.3.4, one digit starts a version.
+_IPV4 = r"(?<!\d)(?<!\d\.)(?!(?<=[a-zA-Z_-])\d\.)(?P<ipv4>\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)"
+_IPV6 = r"(?i)(?<![a-z\d])(?P<ipv6>[\da-f]{4}(?::[\da-f]{0,4}){2,7})(?![a-z\d])"
+_FIGURES = r"[\d+(][^a-zA-Z\n]{6,}+"  # Where the patterns for numbers are worth trying.
 
 
 @cache
@@ -70,14 +70,16 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def _is_key(run: str) -> bool:
-    if _pattern(_KNOWN_KEY).search(run):
-        return True
-    return any(
-        len(part) >= SHORTEST_KEY
-        and (len(part) >= 32 or not part.isalpha())
-        and len(_pattern(_TURN).findall(part)) >= max(5, min(len(part) / 5, 12))
-        for part in run.split(".")
-    )
+    return bool(_pattern(_KNOWN_KEY).search(run)) or any(map(_looks_random, run.split(".")))
+
+
+def _looks_random(part: str) -> bool:
+    """Names of files and classes have turns too, so with separators or no digit it takes more."""
+    if len(part) < (32 if part.isalpha() else SHORTEST_KEY):
+        return False
+    is_unbroken_mix = part.isalnum() and not part.isalpha() and len(part) >= 24
+    enough = 3 if is_unbroken_mix else min(max(len(part) / 5, 5), 12)
+    return len(_pattern(_TURN).findall(part)) >= enough
 
 
 def _digits(text: str) -> list[int]:
@@ -85,9 +87,10 @@ def _digits(text: str) -> list[int]:
 
 
 def _is_phone(number: str) -> bool:
-    """Not a round number, nor one made of bits."""
-    digits = _digits(number)
-    return max(digits) > 1 and any(digits[-5:])
+    """Not a round number, a list of round numbers, or a row of bits."""
+    digits, words = _digits(number), number.split()
+    is_list = len(words) > 2 and all(word.endswith("0") for word in words)
+    return max(digits) > 1 and any(digits[-5:]) and not is_list
 
 
 def _is_unbroken_phone(number: str) -> bool:
@@ -130,8 +133,14 @@ def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     """
     if "<" in text:
         text = _pattern(_EMOJI).sub(lambda emoji: "#" * len(emoji[0]), text)
-    for source in _RUN, _NUMBER, _CARD, _IP_ADDRESS:
-        for match in _pattern(source).finditer(text):
+    searches = [(_RUN, 0, len(text))]
+    if "::" in text or text.count(":") >= 7:
+        searches.append((_IPV6, 0, len(text)))
+    for figures in _pattern(_FIGURES).finditer(text):
+        start, stop = figures.start(), figures.end() + 1  # With the letter after them.
+        searches += [(source, start, stop) for source in (_PHONE, _CARD, _IPV4)]
+    for source, start, stop in searches:
+        for match in _pattern(source).finditer(text, start, stop):
             if (kind := match.lastgroup) and _CHECKS[kind](match[kind]):
                 yield match.span(kind)
 
