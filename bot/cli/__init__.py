@@ -3,9 +3,8 @@
 import io
 import os
 import sys
-from importlib import import_module
 
-from bot.cli.arguments import parse
+from bot.cli.arguments import Command, parse
 from bot.errors import LoremError
 from bot.settings import Settings
 
@@ -15,12 +14,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    arguments = parse(sys.argv[1:])
-    module, function = arguments.handler.split(".")
+    given = parse(sys.argv[1:])
+    run: Command = given.run
     try:
-        arguments.mistakes = [] if function == "doctor" else None  # it reports them with the rest
-        settings = Settings.load(arguments.mistakes)
-        getattr(import_module(f"bot.cli.{module}"), function)(settings, arguments)
+        run(Settings.load(given.mistakes), given)
         sys.stdout.flush()
     except LoremError as error:
         sys.exit(f"lorem: {error}")

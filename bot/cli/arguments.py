@@ -5,6 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from bot import __version__
+from bot.cli import analysis, channel, corpora, operate, say, setup
+from bot.settings import Settings
+
+Command = Callable[[Settings, Namespace], None]
+
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -24,6 +30,10 @@ _positive = _at_least(1, "a whole number above zero")
 _id = _at_least(1, "a Discord id, which is all digits")
 
 
+def _source(text: str) -> int:
+    return _at_least(1, "the number of a source")(text.removeprefix("#"))
+
+
 def _picture(text: str) -> Path:
     if not text.lower().endswith(".png"):  # a slip must not overwrite some other file
         raise ArgumentTypeError(f"{text!r} does not end in .png")
@@ -40,7 +50,13 @@ def _model_options(command: ArgumentParser) -> Any:
     choice = model.add_mutually_exclusive_group()
     choice.add_argument("--corpus", metavar="NAME", help="a corpus")
     choice.add_argument("--channel", metavar="ID", type=_id, help="a channel's own model")
-    choice.add_argument("--file", metavar="PATH", type=Path, help="a file, read for this call only")
+    choice.add_argument(
+        "--file",
+        metavar="PATH",
+        type=Path,
+        action="append",
+        help="a file, or - for standard input, read for this call only; repeat it to join several",
+    )
     _file_options(model)
     return choice
 
@@ -54,39 +70,68 @@ def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     lorem = _Parser(
         prog="lorem", description="A Markov text bot for Discord. Try: lorem say the 30"
     )
+    lorem.add_argument("--version", action="version", version=f"lorem {__version__}")
     commands = lorem.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(name: str, handler: str, summary: str) -> ArgumentParser:
+    def add(name: str, run: Command, summary: str) -> ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
-        command.set_defaults(handler=handler)
+        command.set_defaults(run=run, mistakes=None)
         return command
 
-    say = add("say", "say.say", "Write texts, one a line.")
-    say.add_argument("start", nargs="*", metavar="START", help="first words, then a length: the 30")
-    say.add_argument("--words", metavar="N", type=int, help="the length; all of START is then text")
-    say.add_argument("--paragraphs", metavar="N", type=int, help="split it into this many")
-    say.add_argument(
+    write = add("say", say.say, "Write texts, one a line.")
+    write.add_argument(
+        "start",
+        nargs="*",
+        metavar="START",
+        help="first words, then a length: the 30, or 3 sentences, paragraphs, characters, titles "
+        "or items",
+    )
+    write.add_argument(
+        "--words", metavar="N", type=int, help="the length; all of START is then text"
+    )
+    write.add_argument("--paragraphs", metavar="N", type=int, help="split it into this many")
+    write.add_argument(
         "--order", choices=["auto", "1", "2", "3", "4"], default="auto", help="words of context"
     )
-    say.add_argument("--anywhere", action="store_true", help="put START anywhere in the text")
-    say.add_argument(
+    write.add_argument("--anywhere", action="store_true", help="put START anywhere in the text")
+    write.add_argument(
         "--seed", metavar="N", type=_at_least(0, "a whole number from 0"), help="repeat a text"
     )
-    say.add_argument("--count", metavar="N", type=_positive, default=1, help="how many texts")
-    _model_options(say)
+    write.add_argument("--count", metavar="N", type=_positive, default=1, help="how many texts")
+    write.add_argument(
+        "--format",
+        choices=["text", "markdown", "html", "json"],
+        default="text",
+        help="how it is printed",
+    )
+    write.add_argument("--explain", action="store_true", help="show how each text was made")
+    _model_options(write)
 
-    train = add("train", "train.train", "Add files to a channel's model, all of them or none.")
-    train.add_argument("paths", nargs="+", metavar="PATH", type=Path, help="the files")
+    train = add("train", channel.train, "Add files to a channel's model, all of them or none.")
+    train.add_argument(
+        "paths", nargs="+", metavar="PATH", type=Path, help="the files, or - for standard input"
+    )
     train.add_argument("--channel", metavar="ID", type=_id, required=True, help="the channel")
     train.add_argument("--replace", action="store_true", help="erase all that it learned before")
     _file_options(train)
 
-    next_word = add("next", "analysis.next_word", "List the words that follow a word.")
-    next_word.add_argument("word", metavar="WORD", help="the word to look up")
+    sources = add("sources", channel.sources, "List a channel's sources, or erase some.")
+    sources.add_argument("--channel", metavar="ID", type=_id, required=True, help="the channel")
+    sources.add_argument(
+        "--remove",
+        metavar="N",
+        type=_source,
+        nargs="+",
+        action="extend",
+        help="erase the sources with these numbers",
+    )
+
+    next_word = add("next", analysis.next_words, "List what follows one to four words.")
+    next_word.add_argument("words", nargs="+", metavar="WORD", help="the words to look up")
     _json_option(next_word)
     _model_options(next_word)
 
-    matrix = add("matrix", "analysis.matrix", "Print a transition matrix, of 200 tokens at most.")
+    matrix = add("matrix", analysis.matrix, "Print a transition matrix, of 200 tokens at most.")
     _model_options(matrix).add_argument("--text", help="a text")
     matrix.add_argument(
         "--tokens", choices=["terms", "words"], default="terms", help="how text is split"
@@ -97,39 +142,50 @@ def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     )
     matrix.add_argument("--plot", metavar="PNG", type=_picture, help="also draw a heat map")
 
-    rate = add("rate", "analysis.rating", "Rate how much a text resembles a model.")
+    rate = add("rate", analysis.rate, "Rate how much a text resembles a model.")
     rate.add_argument("text", nargs="+", metavar="TEXT", help="the text to compare")
     _json_option(rate)
     _model_options(rate)
 
-    stats = add("stats", "stats.stats", "Show the size of a model.")
+    stats = add("stats", analysis.stats, "Show the size of a model.")
     _json_option(stats)
     _model_options(stats)
 
-    corpora = add("corpora", "stats.list_corpora", "List the corpora, or download one.")
-    actions = corpora.add_subparsers(title="commands", metavar="[fetch NAME]")
+    listing = add("corpora", corpora.list_corpora, "List the corpora, or download one.")
+    actions = listing.add_subparsers(title="commands", metavar="[fetch NAME]")
     fetch = actions.add_parser("fetch", help="download a book of the catalog")
     fetch.add_argument("name", metavar="NAME", help="as `lorem corpora` lists it")
-    fetch.set_defaults(handler="stats.fetch")
+    fetch.set_defaults(run=corpora.fetch)
 
-    add("run", "operate.run", "Run the bot, and print its invite link.")
-    add("doctor", "operate.doctor", "Check the set-up, and say how to cure what is wrong.")
-    add("health", "operate.health", "Exit with 0 if the running bot is well.")
-    backup = add("backup", "operate.backup", "Copy the database, even while the bot runs.")
+    add("setup", setup.setup, "Ask for the token, make the key, and write both to `.env`.")
+    add("run", operate.run, "Run the bot, and print its invite link.")
+    doctor = add("doctor", operate.doctor, "Check the set-up, and say how to cure what is wrong.")
+    doctor.set_defaults(mistakes=[])  # it collects bad settings, and reports them with the rest
+    add("health", operate.health, "Exit with 0 if the running bot is well.")
+    backup = add("backup", operate.backup, "Copy the database, even while the bot runs.")
     backup.add_argument(
         "path", metavar="PATH", type=Path, help="the file to write, or - for standard output"
     )
-    restore = add("restore", "operate.restore", "Put a backup in the database's place.")
+    restore = add("restore", operate.restore, "Put a backup in the database's place.")
     restore.add_argument(
         "path", metavar="PATH", type=Path, help="the backup, or - for standard input"
     )
-    forget = add("forget", "operate.forget", "Erase a member everywhere, and opt them out.")
+    rekey = add("rekey", setup.rekey, "Change the database's key, there and in `.env`.")
+    rekey.add_argument(
+        "--at-next-start", action="store_true", help="leave the database to the bot's next start"
+    )
+    forget = add("forget", operate.forget, "Erase a member everywhere, and opt them out.")
     forget.add_argument("user", metavar="USER_ID", type=_id, help="the member's Discord id")
     return lorem, dict(commands.choices)
 
 
 def parse(words: list[str]) -> Namespace:
     lorem, commands = parsers()
-    if words and words[0] in ("say", "train"):  # their options may stand between other words
+    if words and words[0] in (
+        "say",
+        "train",
+        "next",
+        "rate",
+    ):  # options may stand between words
         return commands[words[0]].parse_intermixed_args(words[1:])
     return lorem.parse_args(words or ["--help"])

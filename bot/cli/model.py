@@ -1,87 +1,88 @@
-"""The model that a command's options name."""
+"""The chain that a command's options name."""
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bot import limits
-from bot.errors import LoremError, UnknownStartError
-from bot.markov.index.model import Model
-from bot.markov.writing.starts import close_matches
-from bot.records import Address
-from bot.services.models import corpora
-from bot.settings import Settings
+from bot.cli.terminal import note, progress
+from bot.errors import LoremError
+from bot.settings import MB, Settings
 from bot.wording import left_out
 
+if TYPE_CHECKING:
+    from bot.chain import Chain
+    from bot.markov.index.model import Model
 
-def note(text: str) -> None:
-    print(text, file=sys.stderr)
+STANDARD_INPUT = Path("-")
 
 
-def chosen(settings: Settings, arguments: Namespace, *, report: bool = False) -> Model:
-    if arguments.file:
-        return _of_file(settings, arguments, report)
-    if arguments.encoding or arguments.column:
+def chosen(settings: Settings, given: Namespace, *, report: bool = False) -> "Chain":
+    """With `report`, it says how files were read, and a channel may have no words."""
+    from bot.chain import Chain
+
+    if given.file:
+        model = _of_files(settings, given, report)
+        return Chain(model, " + ".join(map(name_of, given.file)))
+    if given.encoding or given.column:
         raise LoremError("--encoding and --column go with --file.")
-    if arguments.channel:
-        import asyncio
-
-        return asyncio.run(_of_channel(settings, arguments.channel))
-    available = corpora.available(settings)
-    if arguments.corpus is not None:
-        if "/" in arguments.corpus:
-            raise LoremError("--corpus takes a name from: lorem corpora. For a path, use --file.")
-        return of_corpus(settings, corpora.named(available, arguments.corpus))
-    return of_corpus(settings, corpora.default(settings, available))
-
-
-def speaking(settings: Settings, arguments: Namespace) -> Model:
-    """The same, for commands that need words to work with."""
-    model = chosen(settings, arguments)
-    if not model.words:
+    if "/" in (given.corpus or ""):
+        raise LoremError("--corpus takes a name from: lorem corpora. For a path, use --file.")
+    with progress("Loading"):
+        if not given.channel:
+            return Chain.from_corpus(given.corpus)
+        model = _of_channel(settings, given.channel)
+    if not (model.words or report):
         raise LoremError(
-            f"Channel {arguments.channel} has no text of its own. Check the id, or add some with: "
-            f"lorem train FILE --channel {arguments.channel}"
+            f"Channel {given.channel} has no text of its own. Check the id, or add some with: "
+            f"lorem train FILE --channel {given.channel}"
         )
+    return Chain(model, f"channel {given.channel}")
+
+
+def name_of(path: Path) -> str:
+    """A name that is valid Unicode, whatever bytes the file's own has."""
+    name = "standard input" if path == STANDARD_INPUT else path.name
+    return name.encode(errors="replace").decode()
+
+
+def read(settings: Settings, path: Path) -> bytes:
+    from bot import limits
+
+    if path != STANDARD_INPUT:
+        return limits.read_file(settings, path)
+    data = sys.stdin.buffer.read(settings.max_file_mb * MB + 1)
+    limits.check_file_size(settings, len(data))
+    return data
+
+
+def _of_files(settings: Settings, given: Namespace, report: bool) -> "Model":
+    from bot.services.files import File, model_of_files
+
+    files = [
+        File(name_of(path), read(settings, path), encoding=given.encoding, column=given.column)
+        for path in given.file
+    ]
+    with progress("Reading"):
+        model, summaries = model_of_files(settings, files)
+    for file, summary in zip(files, summaries, strict=True) if report else ():
+        name = f"{file.name} " * (len(files) > 1)
+        note(f"Read {name}as {summary.format}, {summary.encoding}.{left_out(summary.skipped)}")
     return model
 
 
-@contextmanager
-def suggesting(model: Model, typed: str) -> Iterator[None]:
-    """Adds close matches to the refusal of words that the model does not know."""
-    try:
-        yield
-    except UnknownStartError as error:
-        if matches := close_matches(model, typed, 4):
-            raise UnknownStartError(f"{error} Close to it: {' | '.join(matches)}") from None
-        raise
+def _of_channel(settings: Settings, channel_id: int) -> "Model":
+    import asyncio
 
-
-def of_corpus(settings: Settings, corpus: corpora.Corpus) -> Model:
-    if not corpus.path.exists() and sys.stderr.isatty():
-        note(f"Downloading {corpus.title}…")
-    return corpora.load(settings, corpus)
-
-
-def _of_file(settings: Settings, given: Namespace, report: bool) -> Model:
-    from bot.services import files
-
-    data = limits.read_file(settings, given.file)
-    file = files.File(given.file.name, data, 1, given.encoding, given.column)
-    model, summary = files.model_of_file(settings, file)
-    if report:
-        note(f"Read as {summary.format}, {summary.encoding}.{left_out(summary.skipped)}")
-    return model
-
-
-async def _of_channel(settings: Settings, channel_id: int) -> Model:
-    from bot.markov.index.build import Builder
+    from bot.markov.index.build import model_of
+    from bot.records import Address
     from bot.services.core import open_core
     from bot.store import channels
 
-    if not settings.database.exists():  # a question should not create one
-        return Builder().finish()
-    async with open_core(settings) as core:
-        channel = await channels.get(core.database.reader, Address(channel_id))
-        return await core.models.of_channel(channel)
+    async def load() -> "Model":
+        async with open_core(settings) as core:
+            channel = await channels.get(core.database.reader, Address(channel_id))
+            return await core.models.of_channel(channel)
+
+    # A question should not create a database.
+    return asyncio.run(load()) if settings.database.exists() else model_of([])

@@ -1,11 +1,12 @@
-"""Commands for whoever runs the bot. Each imports its own, since `health` runs all day long."""
+"""Commands for whoever runs the bot."""
 
 import signal
 import sys
 from argparse import Namespace
 
+from bot.cli.setup import complete_settings
+from bot.cli.terminal import progress
 from bot.errors import LoremError
-from bot.services.operations.health import check_pulse
 from bot.settings import Settings
 from bot.wording import count
 
@@ -15,42 +16,47 @@ def run(settings: Settings, given: Namespace) -> None:
 
     from bot.discord_app.run import run
 
+    if not settings.token and sys.stdin.isatty() and sys.stderr.isatty():
+        complete_settings(settings)
+        settings = Settings.load()
     asyncio.run(run(settings))
 
 
 def health(settings: Settings, given: Namespace) -> None:
+    from bot.services.operations.health import check_pulse
+
     check_pulse(settings)
     print("The bot is connected and responsive.")
 
 
 def doctor(settings: Settings, given: Namespace) -> None:
     import asyncio
-    from itertools import chain
 
     from bot.discord_app import login
     from bot.services.operations.doctor import Finding, findings
 
-    mistakes = [Finding("wrong", "Settings", mistake) for mistake in given.mistakes]
-    wrong = 0
-    for finding in chain(mistakes, asyncio.run(login.findings(settings)), findings(settings)):
+    found = [Finding("wrong", "Settings", mistake) for mistake in given.mistakes]
+    with progress("Checking"):
+        found += [*asyncio.run(login.findings(settings)), *findings(settings)]
+    for finding in found:
         print(f"{finding.verdict:<6}{finding.subject}: {finding.text}", flush=True)
-        wrong += finding.verdict == "wrong"
-    if wrong:
+    if wrong := sum(finding.verdict == "wrong" for finding in found):
         raise LoremError(f"Found {count(wrong, 'problem')}.")
 
 
 def backup(settings: Settings, given: Namespace) -> None:
     from bot.services.operations import backup
 
-    _need_database(settings)
+    backup.check_exists(settings)
     _tidy_up_when_stopped()
     streamed = str(given.path) == "-"
-    if not streamed:
-        backup.to_file(settings, given.path)
-    elif sys.stdout.isatty():
+    if streamed and sys.stdout.isatty():
         raise LoremError("Send the backup to a file with > FILE. Under Compose, add -T to exec.")
-    else:
-        backup.to_stream(settings, sys.stdout.buffer)
+    with progress("Backing up"):
+        if streamed:
+            backup.to_stream(settings, sys.stdout.buffer)
+        else:
+            backup.to_file(settings, given.path)
     print(
         f"Backed up {settings.database} to {'standard output' if streamed else given.path}.",
         "It is encrypted: restoring needs the same LOREM_DATABASE_KEY."
@@ -69,7 +75,8 @@ def restore(settings: Settings, given: Namespace) -> None:
     streamed = str(given.path) == "-"
     if streamed and sys.stdin.isatty():
         raise LoremError("Give the backup with < FILE. Under Compose, add -T to run.")
-    reapplied, kept = backup.restore(settings, sys.stdin.buffer if streamed else given.path)
+    with progress("Restoring"):
+        reapplied, kept = backup.restore(settings, sys.stdin.buffer if streamed else given.path)
     print(f"Restored {settings.database}.")
     if reapplied is None:
         print("There was no database to take opt-outs from.")
@@ -92,20 +99,18 @@ def forget(settings: Settings, given: Namespace) -> None:
 
     from bot.services import forgetting
     from bot.services.core import open_core
+    from bot.services.operations.backup import check_exists
 
     async def erase() -> int:
         async with open_core(settings) as core:
             return await forgetting.forget(core, given.user)
 
-    _need_database(settings)
-    erased = count(asyncio.run(erase()), "message")
+    check_exists(settings)
+    with progress("Erasing"):
+        erased = count(asyncio.run(erase()), "message")
     print(f"Erased {erased} by {given.user}, who is now opted out. Older backups still hold them.")
 
 
-def _need_database(settings: Settings) -> None:
-    if not settings.database.exists():  # most likely the wrong folder, and success would be a lie
-        raise LoremError(f"There is no database at {settings.database}. Check LOREM_DATA_DIR.")
-
-
 def _tidy_up_when_stopped() -> None:
+    """Make SIGTERM unwind the stack as Ctrl-C does, which deletes any unfinished copy."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)

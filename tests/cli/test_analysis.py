@@ -29,6 +29,7 @@ def test_next(ask):
     assert ask("a b a b a c", "next", "A") == "After a (3 times):\n 66.67%  2  b\n 33.33%  1  c\n"
     ends = ask("text\nhi there\noh hi there\n", "next", "there", "--json", name="rows.csv")
     assert ends == [{"word": None, "count": 2, "probability": 1}]
+    assert ask("a b c x b d", "next", "a", "b") == "After a b (1 time):\n100.00%  1  c\n"
     wide = " ".join(f"a w{number}" for number in range(40))
     assert len(ask(wide, "next", "a", "--json")) == 40
     assert "remaining 50.00%" in ask(wide, "next", "a")
@@ -47,7 +48,10 @@ def test_matrix(lorem, ask):
 
 
 def test_rate_and_stats(ask):
-    assert ask(FOX, "rate", "the quick brown", "--json") == pytest.approx(
+    rating = ask(FOX, "rate", "the quick brown", "--json")
+    headline = f"Score: {rating.pop('score'):.2f} of 1."
+    assert ask(FOX, "rate", "the quick brown").startswith(headline)
+    assert rating == pytest.approx(
         {"cosine": 0.15**0.5, "cosine_rows": 0.75**0.5, "known_pairs": 1, "longest_copy": 2}
     )
     assert "resemblance, not quality" in ask(FOX, "rate", "the", "quick", "brown")

@@ -10,16 +10,22 @@ import pytest
 
 from bot.services.operations import doctor
 from bot.settings import MB, Settings
+from bot.store.sqlite import file
 from tests.e2e.operating import (
     OTHER_KEY,
     database,
     files,
+    key,
     refused,
+    services,
     spoil,
     teach,
     write_and_die,
 )
 from tests.fake_discord import eventually
+from tests.services.listening import ANN, export
+
+SUBJECTS = {"Token", "Intent", "Key", "Data folder", "Free disk", "Corpora", "Fonts", "Database"}
 
 
 async def examine(bot, **env):
@@ -31,9 +37,10 @@ async def examine(bot, **env):
         subject, text = rest.split(": ", 1)
         found[verdict][subject] = found[verdict].get(subject, "") + text
     assert run.returncode == bool(found["wrong"]) and "Traceback" not in run.stderr, run
-    assert len(set().union(*found.values()) - {"Settings"}) == 7, run
+    assert set().union(*found.values()) >= SUBJECTS, run
     assert bot.discord.app.token not in run.stdout and OTHER_KEY not in run.stdout
-    found["note"].pop("Free disk", None)  # which depends on the machine
+    for subject in ("Free disk", "Fonts"):  # which depend on the machine
+        found["note"].pop(subject, None)
     return found["note"], found["wrong"]
 
 
@@ -114,6 +121,24 @@ def test_free_disk_is_judged_by_what_the_limits_need(tmp_path, monkeypatch, free
     assert found["Free disk"].verdict == verdict and f"{free} MB" in found["Free disk"].text
 
 
+def test_missing_fonts_are_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(doctor, "missing_fonts", lambda: {"fonts-noto-cjk": "Japanese"})
+    found = {each.subject: each for each in doctor.findings(Settings(data_dir=str(tmp_path)))}
+    assert found["Fonts"].verdict == "note" and "apt install fonts-noto-cjk" in found["Fonts"].text
+
+
+async def test_an_export_that_is_stored_without_a_key_is_wrong_until_it_is_erased(stopped_bot):
+    bot = stopped_bot
+    async with services(bot) as live:
+        await live.train("export.json", export([(1, ANN, "Zebras graze.")]))
+    assert await examine(bot) == ({}, {})
+    file.encrypt(database(bot), key(bot), "")  # as the first release could leave it
+    bot.env["LOREM_DATABASE_KEY"] = None
+    _, wrong = await examine(bot)
+    assert (await bot.cli(*wrong["Database"].split("erase it: lorem ")[1].split())).returncode == 0
+    assert not (await examine(bot))[1]
+
+
 async def test_health_follows_the_bot_from_start_to_kill(stopped_bot, discord):
     bot = stopped_bot
 
@@ -140,8 +165,9 @@ async def test_health_follows_the_bot_from_start_to_kill(stopped_bot, discord):
     refused(await bot.cli("health"), "not running")
 
 
-async def test_health_imports_nothing_heavy(stopped_bot):
-    run = await stopped_bot.spawn(sys.executable, "-X", "importtime", "-m", "bot", "health")
+@pytest.mark.parametrize("command", ["health", "--version"])
+async def test_quick_commands_import_nothing_heavy(stopped_bot, command):
+    run = await stopped_bot.spawn(sys.executable, "-X", "importtime", "-m", "bot", command)
     imported = {line.rsplit("|")[-1].strip() for line in (await run.wait()).stderr.splitlines()}
-    assert "bot.services.operations.health" in imported
+    assert "bot.cli.operate" in imported
     assert not imported & {"numpy", "discord", "aiohttp", "asyncio"}

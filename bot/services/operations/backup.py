@@ -15,6 +15,11 @@ from bot.store.backups import Restored
 from bot.store.sqlite import file, locks, replacing
 
 
+def check_exists(settings: Settings) -> None:
+    if not settings.database.exists():  # most likely the wrong folder, and success would be a lie
+        raise LoremError(f"There is no database at {settings.database}. Check LOREM_DATA_DIR.")
+
+
 def to_file(settings: Settings, target: Path) -> None:
     """The file is drafted on its own disk, so this works when the bot's disk is full."""
     if target.is_dir():

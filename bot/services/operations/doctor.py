@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from bot import limits
 from bot.errors import LoremError
+from bot.pictures.fonts import missing_fonts
 from bot.services import files
 from bot.services.models import corpora
 from bot.settings import MB, Settings
-from bot.store import backups
+from bot.store import backups, sources
 from bot.store.sqlite import file
 from bot.store.sqlite.migrate import FORMAT
 
@@ -34,6 +35,7 @@ def findings(settings: Settings) -> Iterator[Finding]:
         "Data folder": _folder,
         "Free disk": _disk,
         "Corpora": _corpora,
+        "Fonts": _fonts,
         "Database": _database,
     }
     for subject, check in checks.items():
@@ -96,11 +98,22 @@ def _corpora(settings: Settings) -> Iterator[tuple[Verdict, str]]:
         try:
             data = limits.read_file(settings, path)
             if len(data) <= LARGEST_TRIAL:
-                files.model_of_file(settings, files.File(path.name, data), anonymous=True)
+                files.model_of_files(settings, [files.File(path.name, data)], anonymous=True)
         except (LoremError, OSError) as error:
             yield "wrong", f"Mend or remove {path}. {_cause(error)}"
     default = corpora.default(settings, available)
     yield "ok", f"The default is {default.name}. Your own: {len(own)}."
+
+
+def _fonts(settings: Settings) -> Iterator[tuple[Verdict, str]]:
+    if missing := missing_fonts():
+        yield (
+            "note",
+            f"Pictures lack what they need for {'; '.join(missing.values())}. "
+            f"On Debian or Ubuntu: apt install {' '.join(missing)}",
+        )
+    else:
+        yield "ok", "Pictures have the Noto fonts."
 
 
 def _database(settings: Settings) -> Iterator[tuple[Verdict, str]]:
@@ -117,5 +130,13 @@ def _database(settings: Settings) -> Iterator[tuple[Verdict, str]]:
     yield "ok", f"{path} is whole ({path.stat().st_size / MB:,.1f} MB, {kind})."
     if key != state.key:
         yield "note", "The key is new. Restart the bot to encrypt the database."
+    if state.format and not state.encrypted:
+        for channel_id, source_id, _ in sources.unencrypted_exports(path):
+            cure = "Restart the bot" if key else "Run lorem setup and restart the bot"
+            yield (
+                "wrong",
+                f"A Discord export is stored unencrypted, with its authors' ids. {cure}, or erase "
+                f"it: lorem sources --channel {channel_id} --remove {source_id}",
+            )
     if state.format < FORMAT:
         yield "note", "It is of an older format. Restart the bot to upgrade it."

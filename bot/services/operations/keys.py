@@ -13,23 +13,36 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.errors import LoremError
-from bot.services.operations.backup import alone_with_database
+from bot.services.operations.backup import alone_with_database, check_exists
 from bot.settings import ENV_FILE, Settings, variable
 from bot.store.sqlite import file, replacing
 
 
-def first_key(settings: Settings) -> str:
+def check_first_key(settings: Settings) -> None:
+    """Refuse to make a key for a database that already has one."""
     if file.is_encrypted(settings.database):
         raise LoremError(
             f"{settings.database} is encrypted, and a new key would not open it. Put its key in "
             ".env as LOREM_DATABASE_KEY, or move the file away to start afresh."
         )
-    return secrets.token_hex(32)
+
+
+def fill_in(token: str) -> list[str]:
+    """Save the token and a new key, unless they are set by now. Returns what was saved, by name."""
+    settings = Settings.load()
+    missing = {} if settings.token else {"token": token}
+    if not settings.database_key:
+        check_first_key(settings)
+        missing["database_key"] = secrets.token_hex(32)
+    if missing:
+        _save(**missing)
+    return [variable(name) for name in missing]
 
 
 def rekey(settings: Settings) -> None:
     """Give the database a new key, or finish the change if one was begun."""
     path = settings.database.resolve()
+    check_exists(settings)
     with alone_with_database(settings):
         settings = Settings.load()  # another change of key may have ended just now
         key = settings.database_key
@@ -52,11 +65,11 @@ def save_new_key(settings: Settings) -> str:
     if not settings.database_key:
         raise LoremError("There is no key in .env to change. Make one with: lorem setup")
     key = secrets.token_hex(32)
-    save(database_key=key, old_database_keys=",".join([settings.database_key, *settings.old_keys]))
+    _save(database_key=key, old_database_keys=",".join([settings.database_key, *settings.old_keys]))
     return key
 
 
-def save(**settings: str) -> None:
+def _save(**settings: str) -> None:
     """Set these in `.env`, all or none, and make it private. Its other lines stay as they are."""
     path = ENV_FILE.resolve()
     text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
