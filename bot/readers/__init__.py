@@ -2,5 +2,6 @@
 
 from bot.readers.batches import Batch
 from bot.readers.detect import Reading, read
+from bot.readers.kinds import is_packed
 
-__all__ = ["Batch", "Reading", "read"]
+__all__ = ["Batch", "Reading", "is_packed", "read"]

@@ -7,8 +7,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.cleaning.clean import clean_message
+from bot.markov.text.bot_commands import is_bot_command
 from bot.markov.text.words import PASSAGE_END
+from bot.readers.encoding import ungarbled
 from bot.readers.text_file import BLOCK, in_blocks
+from bot.readers.web_markup import without_web_markup
 
 Record = Mapping[str, Any]  # one message of an export, its keys spelled by `plain_name`
 Records = Callable[[], Iterator[Record]]  # each call starts again at the first record
@@ -36,14 +39,18 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def text_in(record: Record, key: str) -> str:
+    return value if isinstance(value := record.get(key), str) else ""
+
+
 def text_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
     """Each text is cleaned as a chat message and becomes a passage."""
     passages: list[str] = []
     size = 0
     for text in texts:
-        if not (text := clean_message(text, skipped)):
-            skipped["messages without text"] += 1
-        elif len(text) > BLOCK:
+        if not (text := _cleaned(text, skipped)):
+            continue
+        if len(text) > BLOCK:
             if passages:
                 yield Batch(_terminated(passages))
             passages, size = [], 0
@@ -58,6 +65,23 @@ def text_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]
         yield Batch(_terminated(passages))
 
 
+def post_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
+    """The same for texts that may come from a website, with its markup and its retweets."""
+
+    def posts() -> Iterator[str]:
+        for text in texts:
+            if "<" in text or "&" in text:
+                text = without_web_markup(text)
+            if "RT @" in text and text.lstrip(' "').startswith("RT @"):
+                skipped["retweets"] += 1
+            elif text in ("[deleted]", "[removed]"):
+                skipped["placeholders"] += 1
+            else:
+                yield text
+
+    return text_batches(posts(), skipped)
+
+
 def message_batches(messages: Iterable[Message], skipped: Counter[str]) -> Iterator[Batch]:
     """The same for messages from Discord, which keep their ids."""
     kept: list[Message] = []
@@ -65,9 +89,7 @@ def message_batches(messages: Iterable[Message], skipped: Counter[str]) -> Itera
     for text, message_id, author_id in messages:
         if len(text) > BLOCK:
             skipped["messages too long to be from Discord"] += 1
-        elif not (text := clean_message(text, skipped)):
-            skipped["messages without text"] += 1
-        else:
+        elif text := _cleaned(text, skipped):
             kept.append((text, message_id, author_id))
             size += len(text) + 1
             if size > BLOCK:
@@ -87,6 +109,43 @@ def one_passage(blocks: Iterable[str]) -> Iterator[Batch]:
             previous = block
     if previous:
         yield Batch(previous.rstrip() + PASSAGE_END)
+
+
+def joined(batches: Iterable[Batch], with_ids: bool) -> Iterator[Batch]:
+    """The batches of many files as fewer and larger ones. Either all have ids or none has."""
+    texts: list[str] = []
+    message_ids: list[int | None] = []
+    author_ids: list[int | None] = []
+    size = 0
+
+    def whole() -> Batch:
+        return Batch("".join(texts), *((message_ids, author_ids) if with_ids else (None, None)))
+
+    for batch in batches:
+        texts.append(batch.text)
+        size += len(batch.text)
+        if with_ids:
+            if not batch.text.endswith(PASSAGE_END):  # a row cannot run on into the next
+                texts[-1] = batch.text.rstrip() + PASSAGE_END
+            unknown = [None] * texts[-1].count(PASSAGE_END)
+            message_ids += batch.message_ids or unknown
+            author_ids += batch.author_ids or unknown
+        if size > BLOCK // 2:
+            yield whole()
+            texts, message_ids, author_ids, size = [], [], [], 0
+    if texts:
+        yield whole()
+
+
+def _cleaned(text: str, skipped: Counter[str]) -> str:
+    """What is learned of a message, which may be nothing."""
+    text = clean_message(text if text.isascii() else ungarbled(text), skipped)
+    if not text:
+        skipped["messages without text"] += 1
+    elif is_bot_command(text):
+        skipped["commands to bots"] += 1
+        return ""
+    return text
 
 
 def _with_ids(messages: list[Message]) -> Batch:

@@ -1,6 +1,5 @@
 """A file's bytes as a stream of text."""
 
-import codecs
 import io
 import re
 from collections import Counter
@@ -15,14 +14,25 @@ BLOCK = 200_000
 HEAD = 64_000
 LONGEST_RECORD = 2_000_000
 
+DAMAGE = "\ufffd"  # stands for bytes that do not fit the encoding
+
 _BREAKS = ("\n\n", "\n", " ", "\t", "。")
+
+
+class NoTextError(LoremError):
+    """A file holds nothing to learn. In an archive, such a file is skipped."""
 
 
 class TextFile:
     """What every reader is given: the text, the user's options and a tally of what is left out."""
 
     def __init__(
-        self, data: bytes, name: str, encoding: str, column: str | None, max_depth: int
+        self,
+        data: bytes,
+        name: str,
+        encoding: str = "utf-8",
+        column: str | None = None,
+        max_depth: int = 64,
     ) -> None:
         self.data = data
         self.name = name
@@ -46,7 +56,7 @@ class TextFile:
 
     def lines(self) -> Iterator[str]:
         """The whole text from its start, each line with its newline."""
-        return chain.from_iterable(map(io.StringIO, self._whole_lines()))
+        return chain.from_iterable(map(io.StringIO, self.whole_lines()))
 
     def entries(self, heading: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
         """Each line that starts with `heading`, with the text from there to the next such line."""
@@ -74,7 +84,8 @@ class TextFile:
             "Split it up, or save its text as a plain .txt file."
         )
 
-    def _whole_lines(self) -> Iterator[str]:
+    def whole_lines(self) -> Iterator[str]:
+        """The whole text from its start, in blocks that cut no line."""
         line, rest = 1, ""
         for chunk in self._chunks(BLOCK):
             whole, newline, rest = (rest + chunk).rpartition("\n")
@@ -86,24 +97,19 @@ class TextFile:
 
     def _chunks(self, size: int) -> Iterator[str]:
         raw = io.BytesIO(self.data)
-        stream = io.TextIOWrapper(raw, self.encoding)
+        stream = io.TextIOWrapper(raw, self.encoding, errors="replace")
         try:
             while chunk := stream.read(size):
+                # Damage is rare. So much of it means that the encoding is wrong.
+                if DAMAGE in chunk and chunk.count(DAMAGE) > 20 + len(chunk) // 100:
+                    raise UnicodeError
                 self.bytes_read = raw.tell()
                 yield chunk.replace("\ufeff", "")
-        except UnicodeDecodeError as error:
-            raise self._undecodable(raw.tell() - len(error.object) + error.start) from None
-        except UnicodeError:  # UTF-16 or UTF-32 without its byte order mark
-            raise self._undecodable(0) from None
-
-    def _undecodable(self, offset: int) -> LoremError:
-        before = (self.data[at : min(at + BLOCK, offset)] for at in range(0, offset, BLOCK))
-        texts = codecs.iterdecode(before, self.encoding, "replace")
-        line = 1 + sum(text.count("\n") for text in texts)
-        return LoremError(
-            f"{self.name} is not valid {self.encoding} at line {line:,} (byte {offset + 1:,}). "
-            "Save it as UTF-8, or name its encoding with the encoding option."
-        )
+        except UnicodeError:  # also raised for UTF-16 or UTF-32 without its byte order mark
+            raise LoremError(
+                f"Much of {self.name} is not valid {self.encoding}. "
+                "Save it as UTF-8, or name its encoding with the encoding option."
+            ) from None
 
 
 def printable(text: str, longest: int = 80) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bot import limits
 from bot.errors import LoremError
@@ -10,13 +10,10 @@ from bot.limits import Allowance
 from bot.markov.index.build import Builder
 from bot.markov.index.model import Model
 from bot.markov.text.words import PASSAGE_END, split
+from bot.readers import Batch, is_packed, read
 from bot.settings import Settings
 
-if TYPE_CHECKING:
-    from bot.readers import Batch
-
-_PACKED_NAMES = (".zip", ".gz", ".tgz", ".docx", ".odt", ".epub", ".pdf")
-_PACKED_BYTES = (b"PK\3\4", b"\x1f\x8b", b"%PDF-")
+__all__ = ["File", "Piece", "Summary", "is_packed", "model_of_file", "model_of_files", "read_files"]
 
 
 class File(NamedTuple):
@@ -45,20 +42,10 @@ class Summary(NamedTuple):
     skipped: Counter[str]
 
 
-def is_packed(name: str, first_bytes: bytes = b"") -> bool:
-    """Whether a file is compressed, and so is a large job however small it is.
-
-    The name tells before the download. The first bytes also tell of a file that was renamed.
-    """
-    return name.lower().endswith(_PACKED_NAMES) or first_bytes.startswith(_PACKED_BYTES)
-
-
 def read_files(
     settings: Settings, files: list[File], builder: Builder, words: Allowance, distinct: int
 ) -> Iterator[Piece | Summary]:
     """Feed files to a builder, and stop as soon as they pass a limit."""
-    from bot.readers import read
-
     longest = settings.max_word_length
     most_words = builder.words + words.amount
     for file in files:
@@ -68,6 +55,7 @@ def read_files(
             encoding=file.encoding,
             column=file.column,
             max_depth=settings.max_json_depth,
+            max_unpacked_mb=settings.max_file_mb,
         )
         words_before, skipped_before = builder.words, builder.skipped
         for batch in reading:
@@ -86,7 +74,7 @@ def read_files(
         yield Summary(file.source_id, reading.format, reading.encoding, reading.skipped + overlong)
 
 
-def _rows(batch: "Batch", longest: int) -> list[tuple[bytes, int | None, int | None, int]]:
+def _rows(batch: Batch, longest: int) -> list[tuple[bytes, int | None, int | None, int]]:
     if batch.message_ids is None or batch.author_ids is None:
         return []
     passages = batch.text.split(PASSAGE_END)[:-1]

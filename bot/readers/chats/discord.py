@@ -15,6 +15,7 @@ from bot.readers.batches import (
     message_batches,
     plain_name,
     text_batches,
+    text_in,
 )
 from bot.readers.text_file import TextFile
 
@@ -34,9 +35,11 @@ _SYSTEM_TEXT = re.compile(
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
 _TEXT_OPENING = re.compile(r"^={20,} *+\n++Guild: ", re.MULTILINE)
 # Without the header: a date and a user name, above a message.
-_TEXT_EXCERPT = re.compile(r"\s*+\[[\d./-]{6,10} \d\d?:\d\d(?:\s[AP]M)?\] [a-z\d_.]{2,32}\n[^\[]")
+_TEXT_EXCERPT = re.compile(
+    r"\s*+\[[\d./-]{6,10} \d\d?(?:[:.]| h )\d\d(?:\s[AP]M)?\] [a-z\d_.]{2,32}\n[^\[]"
+)
 _TEXT_HEADING = re.compile(
-    r"\[(?=[^\]]{0,20}\d{2})[^\]]{6,30}?\d[:.]\d\d[^\]]{0,12}\] "
+    r"\[(?=[^\]]{0,20}\d{2})[^\]]{6,30}?\d(?:[:.]|\s?[h時시]\s?)\d\d[^\]]{0,12}\] "
     r"(?P<author>.{1,80}?)(?: \(pinned\))? *+$"
 )
 _TEXT_EXTRAS = re.compile(
@@ -54,24 +57,26 @@ def json_batches(file: TextFile, records: Records) -> Iterator[Batch]:
             elif plain_name(str(record.get("type", 0))[:40]) not in _BY_PEOPLE:
                 file.skipped["system messages"] += 1
             else:
-                yield _content(record), _id(record.get("id")), _id(author.get("id"))
+                yield _content(record), discord_id(record.get("id")), discord_id(author.get("id"))
 
     return message_batches(messages(), file.skipped)
 
 
 def csv_batches(file: TextFile, records: Records) -> Iterator[Batch]:
     def messages() -> Iterator[Message]:
-        bots_are_marked = _marks_bots(_text(record, "author") for record in records())
+        bots_are_marked = _marks_bots(text_in(record, "author") for record in records())
         for record in records():
-            text = _text(record, "content")
-            if _is_by_a_person(_text(record, "author"), text, bots_are_marked, file.skipped):
-                yield text, None, _id(record.get("authorid"))
+            text = text_in(record, "content")
+            if _is_by_a_person(text_in(record, "author"), text, bots_are_marked, file.skipped):
+                yield text, None, discord_id(record.get("authorid"))
 
     return message_batches(messages(), file.skipped)
 
 
 def package_batches(file: TextFile, records: Records) -> Iterator[Batch]:
-    messages = ((_text(record, "contents"), _id(record.get("id")), None) for record in records())
+    messages = (
+        (text_in(record, "contents"), discord_id(record.get("id")), None) for record in records()
+    )
     return message_batches(messages, file.skipped)
 
 
@@ -108,21 +113,17 @@ def _is_by_a_person(author: str, text: str, bots_are_marked: bool, skipped: Coun
 
 def _content(record: Record) -> str:
     """Only the list of mentions shows where a name with spaces in it ends."""
-    text, mentions = _text(record, "content"), record.get("mentions")
+    text, mentions = text_in(record, "content"), record.get("mentions")
     if "@" in text and isinstance(mentions, list):
         users = [user for user in mentions[:_MOST_MENTIONS] if isinstance(user, dict)]
-        names = {_text(user, "nickname") for user in users}
+        names = {text_in(user, "nickname") for user in users}
         for name in sorted(names, key=lambda name: (-len(name), name)):
             if name and not name.isalnum():
                 text = text.replace(f"@{name}", SOMEONE)
     return text
 
 
-def _text(record: Record, key: str) -> str:
-    return value if isinstance(value := record.get(key), str) else ""
-
-
-def _id(value: Any) -> int | None:
+def discord_id(value: Any) -> int | None:
     digits = str(value).strip().removesuffix(".0")
     number = int(digits) if digits.isdecimal() and len(digits) < 20 else 0
     return number if 0 < number < 2**63 else None

@@ -3,11 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from bot.cleaning.markup import SOMEONE, without_entities
-from bot.readers.batches import Batch, Contents, Record, Records, plain_name, text_batches
+from bot.cleaning.markup import SOMEONE
+from bot.readers.batches import (
+    Batch,
+    Contents,
+    Record,
+    Records,
+    plain_name,
+    post_batches,
+    text_batches,
+    text_in,
+)
 from bot.readers.chats import discord
+from bot.readers.chats.logs import is_bot_name
 from bot.readers.text_file import TextFile
 
 _LEFT_OUT = {
@@ -18,7 +29,19 @@ _LEFT_OUT = {
     "pre": "code blocks",
     "spoiler": "spoilers",
 }
-_BOT_NAME = re.compile(r"(?:Bot|[ _]bot)$")
+_SLACK_BY_PEOPLE = (None, "thread_broadcast", "reply_broadcast", "file_share", "me_message")
+# Meta's exports mark these only by their wording.
+_META_NOTICE = re.compile(
+    r"(?:.{1,60} )?(?:[Rr]eacted \S{1,12} to your message|[Ll]iked a message"
+    r"|sent (?:an attachment|a (?:link|photo|video|sticker|GIF|voice message|live location))\."
+    r"|unsent a message|missed (?:your|a) (?:video )?(?:call|chat)(?: from .{1,60})?\."
+    r"|(?:left|created) the group\.|(?:added|removed) .{1,200} (?:to|from) the group\."
+    r"|named the group .{1,200}\.|changed the (?:group photo|(?:chat )?theme[^.]{0,40})\."
+    r"|set (?:the|your|his|her|their)(?: own)? (?:nickname|emoji|quick reaction) .{1,120}\."
+    r"|(?:started|joined) (?:a|an|the) (?:video |audio )?(?:call|chat)\."
+    r"|are now connected on Messenger)[. ]*"
+)
+_REDDIT_NAME = re.compile(r"(?<![\w/])/?u/[\w-]{3,20}")
 
 
 class Export(NamedTuple):
@@ -60,7 +83,7 @@ def _is_by_a_bot(record: Record) -> bool:
         "viabot" in record
         or "inlinebotbuttons" in record
         or (chat.get("type") == "bot_chat" and record.get("fromid") == f"user{chat.get('id')}")
-        or bool(_BOT_NAME.search(str(record.get("from"))))
+        or is_bot_name(str(record.get("from")))
     )
 
 
@@ -85,15 +108,70 @@ def _unwrapped(record: Record) -> Record:
 def _twitter(file: TextFile, records: Records) -> Iterator[Batch]:
     def texts() -> Iterator[str]:
         for tweet in map(_unwrapped, records()):
-            text = tweet.get("fulltext") or tweet.get("text")
-            text = text if isinstance(text, str) else ""
-            original_id = str(tweet.get("retweetedstatusid")).strip()
-            if text.startswith("RT @") or original_id[:1].isdigit():
+            if str(tweet.get("retweetedstatusid")).strip()[:1].isdigit():
                 file.skipped["retweets"] += 1
             else:
-                yield without_entities(text)
+                yield text_in(tweet, "fulltext") or text_in(tweet, "text")
+
+    return post_batches(texts(), file.skipped)
+
+
+def _slack(file: TextFile, records: Records) -> Iterator[Batch]:
+    def texts() -> Iterator[str]:
+        for record in records():
+            subtype = record.get("subtype") or None
+            if record.get("botid") or subtype == "bot_message" or record.get("user") == "USLACKBOT":
+                file.skipped["bot messages"] += 1
+            elif subtype not in _SLACK_BY_PEOPLE:
+                file.skipped["system messages"] += 1
+            else:
+                yield text_in(record, "text")
+
+    return post_batches(texts(), file.skipped)
+
+
+def _meta(file: TextFile, records: Records) -> Iterator[Batch]:
+    def texts() -> Iterator[str]:
+        for record in records():
+            text = text_in(record, "content") or text_in(record, "text")
+            with suppress(UnicodeError):  # Meta writes each byte of UTF-8 as a character
+                text = text.encode("latin-1").decode()
+            is_event = record.get("type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
+            if is_event or "callduration" in record or _META_NOTICE.fullmatch(text):
+                file.skipped["system messages"] += 1
+            else:
+                yield text.removesuffix(" (edited)")
 
     return text_batches(texts(), file.skipped)
+
+
+def _mastodon(file: TextFile, records: Records) -> Iterator[Batch]:
+    def texts() -> Iterator[str]:
+        for record in records():
+            post, audience = record.get("object"), str(record.get("to", "Public"))
+            if record.get("type") != "Create" or not isinstance(post, dict):
+                file.skipped["boosts"] += 1
+            elif "Public" not in audience and "/followers" not in audience:
+                file.skipped["direct messages"] += 1
+            else:
+                yield text_in(post, "content")
+
+    return post_batches(texts(), file.skipped)
+
+
+def _reddit(file: TextFile, records: Records) -> Iterator[Batch]:
+    def texts() -> Iterator[str]:
+        for record in records():
+            author = text_in(record, "author")
+            if author == "AutoModerator" or is_bot_name(author):
+                file.skipped["bot messages"] += 1
+                continue
+            for text in filter(
+                None, (text_in(record, key) for key in ("title", "selftext", "body"))
+            ):
+                yield _REDDIT_NAME.sub(SOMEONE, text) if "u/" in text else text
+
+    return post_batches(texts(), file.skipped)
 
 
 _EXPORTS = [
@@ -126,6 +204,12 @@ _EXPORTS = [
     Export("Twitter archive", {"tweetid", "text"}, "text", _twitter),
     Export("Twitter archive", {"idstr", "fulltext"}, "text", _twitter),
     Export("Twitter archive", {"idstr", "createdat", "text"}, "text", _twitter),
+    Export("Slack export", {"type", "ts", "text"}, "text", _slack),
+    Export("Messenger or Instagram export", {"sendername", "timestampms"}, "content", _meta),
+    Export("Messenger export", {"sendername", "isunsent", "text"}, "text", _meta),
+    Export("Mastodon archive", {"type", "actor", "object", "published"}, "content", _mastodon),
+    Export("Reddit posts", {"subreddit", "body"}, "body", _reddit),
+    Export("Reddit posts", {"subreddit", "selftext"}, "selftext", _reddit),
 ]
 
 

@@ -37,30 +37,40 @@ _ATTACHMENT = re.compile(
 )
 _CLOSING_NOTE = re.compile(rf"[ {_MARK}]<[^<>\n ]++ [^<>\n]++>$|{_MARK}\w++ omitted$")
 _MENTION = re.compile("@\u2068[^\u2068\u2069]*+\u2069")
+# How programs log a chat: with a nickname in brackets, with tabs, or with a standard date.
+_LOGGED = re.compile(
+    r"[^:]*+:[\d:\] ]++(?:[AP]M\]? )?(?:<[^<>]++>|\t)|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:"
+)
 
 
 def read(file: TextFile) -> Contents | None:
     lines = [line for line in file.head.split("\n", 200)[:200] if line.strip()]
     headings = list(filter(None, map(_HEADING.match, lines)))
     opens_it = any(map(_HEADING.match, lines[:5]))
-    if not ((opens_it or len(headings) * 3 > len(lines)) and _are_a_chat(headings, file.name)):
+    if not ((opens_it or len(headings) * 3 > len(lines)) and _are_a_chat(headings, file)):
         return None
     if cut_off := lines.index(headings[0].string):
         file.skipped["lines before the first message"] += cut_off
     return Contents("WhatsApp chat", text_batches(_texts(file), file.skipped))
 
 
-def _are_a_chat(headings: list[re.Match[str]], file_name: str) -> bool:
+def _are_a_chat(headings: list[re.Match[str]], file: TextFile) -> bool:
     """A diary has dated lines too, but few of them go on with a name."""
     names = [heading["name"].rstrip(": \xa0") for heading in headings if heading["name"]]
     # A new group has mostly system lines, which tell what its members did.
     events = [heading.string[heading.end() :] for heading in headings if not heading["name"]]
+    if any(_LOGGED.match(heading.string) for heading in headings) and not _is_marked(file):
+        return False
     return (
         len(names) > len(events)
         or any(event.startswith(f"{name} ") for name in set(names) for event in events)
         or any("end-to-end" in event or "WhatsApp" in event for event in events[:1])
-        or "WhatsApp" in file_name
+        or "WhatsApp" in file.name
     )
+
+
+def _is_marked(file: TextFile) -> bool:
+    return _MARK in file.head or "WhatsApp" in file.name or file.is_named("_chat.txt")
 
 
 def _texts(file: TextFile) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bot.errors import LoremError
 from bot.readers.batches import plain_name
-from bot.readers.text_file import TextFile, printable
+from bot.readers.text_file import NoTextError, TextFile, printable
 
 Samples = Mapping[str, Sequence[str]]
 
@@ -37,7 +37,7 @@ def choose_column(file: TextFile, samples: Samples) -> str:
     written = [name for name, values in samples.items() if _are_written(values)]
     named = [name for name in samples if is_text_name(name)]
     if not (written or named):
-        raise LoremError(f"{file.name} has no text to learn. Use a file with words in a column.")
+        raise NoTextError(f"{file.name} has no text to learn. Use a file with words in a column.")
     likely = (
         [name for name in named if name in written]
         or [name for name in named if not any(samples[name])]
@@ -50,7 +50,7 @@ def choose_column(file: TextFile, samples: Samples) -> str:
     if all(map(is_text_name, likely)):
         likely = [name for name in likely if _depth(name) == min(map(_depth, likely))]
     if len(likely) != 1:
-        raise LoremError(
+        raise NoTextError(
             f"It is not clear which column of {file.name} holds the text. "
             f"Name one with the column option: {_listed(list(samples))}."
         )
@@ -82,7 +82,8 @@ def _are_written(values: Sequence[str]) -> bool:
 def _are_sentences(values: Sequence[str]) -> bool:
     # In a script without spaces, a word is about two characters.
     lengths = [
-        len(value.split()) + sum("\u0e00" <= letter <= "\u9fff" for letter in value) // 3
+        sum(word[-1:].isalpha() or word[:1].isalpha() for word in value.split())
+        + sum("\u0e00" <= letter <= "\u9fff" for letter in value) // 3
         for value in values
         if value.strip()
     ]

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from bot.errors import LoremError
-from bot.readers.batches import Contents, Record, plain_name, text_batches
+from bot.readers.batches import Contents, Record, plain_name, post_batches
 from bot.readers.chats.exports import Export, export_with
 from bot.readers.records.columns import (
     MOST_COLUMNS,
@@ -16,7 +15,7 @@ from bot.readers.records.columns import (
     is_bot_flag,
 )
 from bot.readers.records.json_stream import Path, groups, is_json_lines
-from bot.readers.text_file import TextFile, printable
+from bot.readers.text_file import NoTextError, TextFile, printable
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # What may stand before the JSON: comments, a code fence, or the variable of a Twitter archive.
@@ -37,7 +36,7 @@ def read(file: TextFile) -> Contents | None:
     if not (preamble and (preamble["twitter"] or _is_json(file, file.head[preamble.end() :]))):
         return None
     if preamble["twitter"] == "like":
-        raise LoremError(f"{file.name} holds likes, which other people wrote. Use tweets.js.")
+        raise NoTextError(f"{file.name} holds likes, which other people wrote. Use tweets.js.")
     start = preamble.end()
     survey = _Survey(file, start)
     if survey.export and survey.export.is_wanted(file):
@@ -49,7 +48,7 @@ def read(file: TextFile) -> Contents | None:
     texts = chain.from_iterable(_texts(file, start, columns[name], flag))
     if columns[name]:
         format += f', column "{printable(name)}"'
-    return Contents(format, text_batches(texts, file.skipped))
+    return Contents(format, post_batches(texts, file.skipped))
 
 
 def _is_json(file: TextFile, head: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.errors import LoremError
-from bot.readers.batches import Contents, Record, plain_name, text_batches
+from bot.readers.batches import Contents, Record, plain_name, post_batches
 from bot.readers.chats.discord import CSV_HEADER, CSV_ROW
 from bot.readers.chats.exports import Export, export_with
 from bot.readers.records.columns import (
@@ -71,7 +71,7 @@ def read(file: TextFile) -> Contents | None:
     name = names[0] if len(names) == 1 and file.column is None else choose_column(file, samples)
     kind = "TSV" if layout.separator == "\t" and len(names) > 1 else "CSV"
     format = f'{kind}, column "{printable(name)}"'
-    return Contents(format, text_batches(_texts(file, layout, names.index(name)), file.skipped))
+    return Contents(format, post_batches(_texts(file, layout, names.index(name)), file.skipped))
 
 
 def _layout(file: TextFile) -> _Layout | None:

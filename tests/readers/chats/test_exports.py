@@ -44,7 +44,19 @@ def test_exporter_csv_knows_bots_only_once_people_have_no_discriminator(person, 
     assert list(reading_of(content)) == [expected]
 
 
-@pytest.mark.parametrize("stamp", ["3/5/2024 9:00 AM", "05.03.2024 09:00", "05-Mar-24 09:00 AM"])
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "3/5/2024 9:00 AM",
+        "05.03.2024 09:00",
+        "05-Mar-24 09:00 AM",
+        "2024-01-05 15 h 04",
+        "05/01/2024 15h04",
+        "2024. 1. 5. 오후 3:04",
+        "5.1.2024 klo 15.04",
+        "2024年1月5日 15時04分",
+    ],
+)
 def test_exporter_text(stamp):
     rule = "=" * 62
     content = (
@@ -72,6 +84,49 @@ def test_twitter_has_no_retweets_and_no_ids():
     reading = reading_of(f"window.YTD.tweets.part0 = {tweets}")
     assert list(reading) == [("@someone bread & jam\x1e", None, None)]
     assert reading.skipped == {"retweets": 1, "links": 1}
+
+
+def test_slack_has_no_bots_or_events():
+    def message(text, **more):
+        return {"type": "message", "ts": "1.2", "text": text, **more}
+
+    day = [
+        message("set the channel topic: soup", subtype="channel_topic"),
+        message("build passed", bot_id="B01"),
+        message("<@U04EF5GH6> *soup* &lt;3", blocks=[{"text": "soup"}]),
+        message("me too", subtype="thread_broadcast"),
+    ]
+    assert passages_of(json.dumps(day)) == ["@someone soup <3", "me too"]
+
+
+def test_meta_is_decoded_twice_and_has_no_notices():
+    said = ["à", "Å så", "zażółć 😂", "Привет", "I sent a link"]
+    notices = ["Ana sent an attachment.", "Reacted 😂 to your message ", "Ana left the group."]
+    messages = [
+        {"sender_name": "Ana", "timestamp_ms": 1, "content": text.encode().decode("latin-1")}
+        for text in said + notices
+    ]
+    call = {"sender_name": "Ana", "timestamp_ms": 1, "content": "Ana called.", "call_duration": 5}
+    assert passages_of(json.dumps({"title": "Soup", "messages": [*messages, call]})) == said
+
+
+def test_mastodon_has_no_boosts_or_direct_messages():
+    def activity(type, to, object):
+        return {"type": type, "actor": "a", "published": "2024", "to": [to], "object": object}
+
+    public = "https://www.w3.org/ns/activitystreams#Public"
+    outbox = [
+        activity("Announce", public, "https://social.example/1"),
+        activity("Create", "https://social.example/users/ben", {"content": "<p>a secret</p>"}),
+        activity("Create", public, {"summary": "food", "content": "<p>soup</p>"}),
+    ]
+    assert passages_of(json.dumps({"orderedItems": outbox})) == ["soup"]
+
+
+def test_reddit_has_no_moderator_or_deleted_comments():
+    comments = [("ana", "ask /u/old_ben"), ("AutoModerator", "Read the rules."), ("", "[removed]")]
+    lines = (json.dumps({"subreddit": "a", "author": who, "body": text}) for who, text in comments)
+    assert passages_of("\n".join(lines)) == ["ask @someone"]
 
 
 def test_twitter_likes_are_refused():

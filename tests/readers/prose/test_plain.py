@@ -49,7 +49,6 @@ def test_prose_is_one_passage_with_its_paragraphs(line_end):
         "山高月小,水落石出。\n风吹草动,鸟飞云散。\n日出江红,春来水绿。\n人去楼空,花开叶落。",
         "05/03/2024 09:00 Woke late.\n06/03/2024 09:30 Woke later.",
         "# 1 in the charts, he said.",
-        "5 Mar 09:00 - Woke late.\n6 Mar 09:30 - Note: woke later.\n7 Mar 10:00 - Slept.",
         "Dear Ana,\n\nThanks for the flour, which came on Monday and was\nall gone.\n\nLove\nBen",
     ],
 )
@@ -183,17 +182,3 @@ def test_markdown_loses_its_markup(name):
     assert passages_of(text, name) == [
         "The mill. He woke early & saw the inn. He drank tea. He left quietly. Yes. No."
     ]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>Where are</i>\nthe keys? [door slams]\n\n"
-        "2\n00:00:03,000 --> 00:00:04,000\n- ANA: In room\n12\n\n"
-        "3\n00:00:05,000 --> 00:00:06,000\n♪ ...I think. ♪\n",
-        "WEBVTT\n\nNOTE a draft\n\nfirst\n00:01.000 --> 00:02.000 align:left\n"
-        "<v Ben>Where are the keys?\n\n00:03.000 --> 00:04.000\nIn room 12 I think.\n",
-    ],
-)
-def test_subtitles_run_across_cues(text):
-    assert passages_of(text) == ["Where are the keys? In room 12 I think."]

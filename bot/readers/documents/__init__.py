@@ -1,0 +1,1 @@
+"""Web pages, PDF, Word and EPUB, whose text a library takes out."""

@@ -1,0 +1,117 @@
+"""Which encoding a file has, and what becomes of the words that were garbled or damaged."""
+
+import codecs
+import io
+import re
+from collections import Counter
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from bot.errors import LoremError
+from bot.markov.text.punctuation import UNSPACED
+from bot.readers.text_file import DAMAGE, printable
+
+_STEP = 16_384
+_SAMPLE = 65_536
+_ASCII = bytes(range(128))
+_COLOUR_CODE = re.compile(rb"[\x02-\x04\x07\x0f\x11\x16\x1d-\x1f]|\x1b(?=[\[\]])")
+# In fewer bytes than this, a rare encoding is too often guessed for a common one.
+_ENOUGH_FOR_RARE_ENCODINGS = 300
+_LEAST_CONFIDENCE = 0.1
+# Python calls these encodings, but no file is saved in them.
+_NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
+
+# UTF-8 that was once read as Latin-1 or Windows-1252, as in "cafÃ©".
+_FOLLOWER = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
+_GARBLED = re.compile(f"[Â-ß]{_FOLLOWER}|[à-ô]{_FOLLOWER}{{2}}")
+_WORD = re.compile(r"[^\0- ]{2,400}")
+
+
+class Guess(NamedTuple):
+    encoding: str | None  # None for binary data
+    media_type: str
+    is_doubtful: bool
+
+
+def guess_encoding(data: bytes) -> Guess:
+    import chardet
+
+    # ASCII says nothing about the encoding, so the sample starts where there is something else.
+    steps = range(0, len(data), _STEP)
+    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
+    sample = data[start : start + _SAMPLE + 1]  # one more shows chardet that the file goes on
+    if b"\0" not in sample:
+        sample = _COLOUR_CODE.sub(b" ", sample)
+    era = chardet.EncodingEra
+    guess = chardet.detect(
+        sample,
+        encoding_era=era.ALL if len(sample) >= _ENOUGH_FOR_RARE_ENCODINGS else era.MODERN_WEB,
+        max_bytes=_SAMPLE,
+        compat_names=False,
+        prefer_superset=not sample.isascii(),
+    )
+    encoding = guess["encoding"]
+    is_doubtful = bool(encoding and _is_doubtful(sample, encoding, guess["confidence"]))
+    return Guess(encoding, guess["mime_type"] or "", is_doubtful)
+
+
+def _is_doubtful(sample: bytes, encoding: str, confidence: float) -> bool:
+    if encoding.startswith("utf") or sample.isascii():
+        return False
+    # One stray byte makes chardet confident that UTF-8 is something else.
+    beyond_ascii = sample.decode(errors="replace").encode().translate(None, _ASCII).decode()
+    if beyond_ascii.count(DAMAGE) * 2 <= len(beyond_ascii):
+        return True
+    # No short text gives confidence, so a guess that agrees with the commonest encoding stands.
+    is_usual = sample.decode(encoding, "replace") == sample.decode("cp1252", "replace")
+    return confidence < _LEAST_CONFIDENCE and not is_usual
+
+
+def known_encoding(encoding: str) -> str:
+    """Python's name for the encoding that a user named."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)  # refuses codecs such as zip
+        if (name := codecs.lookup(encoding).name) not in _NOT_FOR_FILES:
+            return name
+    except (LookupError, ValueError):
+        pass
+    raise LoremError(
+        f'There is no encoding called "{printable(encoding)}". '
+        "Try utf-8, utf-16, windows-1252 or shift_jis, or leave the option out."
+    )
+
+
+def ungarbled(text: str) -> str:
+    """Restores the words that some program once read in the wrong encoding.
+
+    >>> ungarbled("un cafÃ© très noir")
+    'un café très noir'
+    """
+    # Every garbled word has a Latin-1 letter, which is far quicker to look for than the pattern.
+    if not text.encode("latin-1", "ignore").translate(None, _ASCII) or not _GARBLED.search(text):
+        return text
+    return _WORD.sub(lambda word: word[0] if word[0].isascii() else _restored(word[0]), text)
+
+
+@lru_cache(maxsize=20_000)
+def _restored(word: str) -> str:
+    if not _GARBLED.search(word):
+        return word
+    import ftfy
+
+    return ftfy.fix_encoding(f" {word} ").strip(" ")
+
+
+def without_damage(text: str, skipped: Counter[str]) -> str:
+    """Leaves out each word that holds a byte which could not be decoded."""
+    if DAMAGE not in text:
+        return text
+    text, words = _damaged_word().subn("", text)
+    skipped["damaged words"] += words
+    return text
+
+
+@cache
+def _damaged_word() -> re.Pattern[str]:
+    letter = f"[^\0- {UNSPACED}]"
+    return re.compile(f"(?<!{letter})[^\0- {UNSPACED}{DAMAGE}]*+{DAMAGE}{letter}*+")

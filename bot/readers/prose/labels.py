@@ -1,0 +1,190 @@
+"""Speakers' names, verse numbers and times, which open lines without being part of their text.
+
+One rule finds them all: a shape is a label if it opens a good share of the lines, or half of the
+paragraphs, and behaves as labels do. Names come back, and numbers count up.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.cleaning.clean import normalise
+from bot.markov.text.words import ends_sentence
+from bot.readers.chats.logs import STAMP
+
+_FEWEST = 3
+_GLANCE = 2_000
+_LONGEST_VERSE = 500  # on average, in characters. Sections and footnotes are further apart.
+_PLACES = "verse numbers and times"
+
+_UPPER = "A-ZÀ-ÖØ-ÞĀ-ſΆ-ΩЀ-Я"
+_CAPITALS = rf"[{_UPPER}][{_UPPER}'’-]++(?:\.? [{_UPPER}\d#&][{_UPPER}\d'’-]*+){{0,3}}"
+_NAME = rf"(?:\d )?[{_UPPER}][\w'’-]*+(?:\.? (?:of |the |de |von )?[{_UPPER}\d][\w'’-]*+){{0,3}}"
+_ASIDE = r"(?:,? {0,2}[(\[][^()\[\]\n]{1,60}[)\]]){0,2}"  # as in MIRA (aside), or Mira [00:12]
+_BOOK = r"(?:[1-4] ?)?[^\W\d]{2,16}+(?: (?:of )?[^\W\d]{2,16}+)?\.? ?"
+_VERSE = r"\d{1,3}(?::\d{1,3}){1,2}"
+_TO_THE_TEXT = r"[_*]*+(?: *+\n| ++)"
+# What else a screenplay puts on lines of their own: scene headings, cuts, manners and pages.
+_DIRECTION = re.compile(
+    r"\n *+(?:(?:\d++\w? ++)?(?:INT|EXT)[./ ].*|[A-Z ]{2,30} (?:TO|IN|OUT)[:.]|\([^()]{1,80}\)"
+    r"|\d{1,3}\.) *+(?=\n)"
+)
+_VERSE_IN_A_LINE = re.compile(rf"(?<=[.,;:?!)”’]) {_VERSE}(?=\s)")
+_NUMBER_IN_A_LINE = re.compile(
+    r"(?:\n *+|(?<=[.,;:?!”’\"]) )\[?(\d{1,5})\]?[ \xa0]?(?=[^\W\d]|[“\"])"
+)
+
+
+def _come_back(names: list[str]) -> bool:
+    counts = Counter(names)
+    return len(counts) > 1 and sum(n for n in counts.values() if n > 1) * 2 >= len(names)
+
+
+def _count_up(numbers: list[str]) -> bool:
+    steps = [int(following) - int(number) for number, following in pairwise(numbers)]
+    return steps.count(1) * 3 > len(steps) * 2
+
+
+def _vary(places: list[str]) -> bool:
+    return len(set(places)) * 2 > len(places)
+
+
+class _Shape(NamedTuple):
+    kind: str
+    pattern: re.Pattern[str]  # from the newline before it, with the label as its first group
+    share: float  # of the lines, if it does not open half of the paragraphs
+    behaves: Callable[[list[str]], bool]
+
+
+def _speakers(pattern: str, share: float) -> _Shape:
+    return _Shape("speakers' names", re.compile(rf"\n *+[_*]*+{pattern}"), share, _come_back)
+
+
+def _places(pattern: str) -> _Shape:
+    after = r"(?:[.:]| [-–|])?(?: *+\n| ++|(?<=[\])}]))"
+    return _Shape(_PLACES, re.compile(rf"\n *+({pattern}){after}"), 0.25, _vary)
+
+
+# The more a shape looks like ordinary words, the more lines it has to open.
+_IN_CAPITALS = _speakers(
+    rf"({_CAPITALS}){_ASIDE}(?:[.:]{_TO_THE_TEXT}|[_*]*+ *+\n| {{2,}}+|\.? ?[—–] ?)", 0.1
+)
+_BEFORE_A_STOP = _speakers(rf"({_NAME}?){_ASIDE}\.{_TO_THE_TEXT}", 0.3)
+_SPEAKERS = [
+    _IN_CAPITALS,
+    _speakers(rf"({_NAME})(?:{_ASIDE}:| ++\(?{_VERSE}\)?:?)[_*]*+ *+\n", 0.1),
+    _speakers(rf"({_NAME}|[^\W\d]{{1,8}}+(?=：)){_ASIDE}[_*]*+(?: ?:{_TO_THE_TEXT}|：)", 0.4),
+]
+_BARE_VERSE = _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")
+_NUMBERS = [
+    _BARE_VERSE,
+    _places(_BOOK + _VERSE),
+    _places(STAMP),
+    _places(r"\d{1,3}(?:\.\d{1,3}){1,2}(?= ++[^a-z])"),
+    _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]][ \xa0]++"), 0.25, _count_up),
+    _Shape(_PLACES, _NUMBER_IN_A_LINE, 0.25, _count_up),
+]
+
+
+def without_labels(blocks: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
+    """Once a block has shown a label, the same shape is one in the blocks after it."""
+    shapes: list[_Shape] = []
+    for block in blocks:
+        shapes = shapes or _labels_in(block)
+        if shapes:
+            block = _opened(block)
+            for shape in shapes:
+                block = _without(shape, block, skipped)
+        yield block
+
+
+def _labels_in(block: str) -> list[_Shape]:
+    glance = _opened(_glance(block))
+
+    def labels(shapes: list[_Shape]) -> list[_Shape]:
+        likely = [shape for shape in shapes if _is_label(shape, glance, leniency=2)]
+        return [shape for shape in likely if _is_label(shape, _opened(block))]
+
+    # A play may name its speakers in several ways, but a text is numbered in one.
+    numbers = sorted(labels(_NUMBERS), key=lambda shape: -len(shape.pattern.findall(glance)))
+    return (labels(_SPEAKERS) or labels([_BEFORE_A_STOP])) + numbers[:1]
+
+
+def _glance(block: str) -> str:
+    """A few stretches of a block, which are enough to show that most blocks have no labels."""
+    if len(block) < _GLANCE * 3:
+        return block
+    return "\n".join(block[at : at + _GLANCE] for at in (len(block) // 3, len(block) * 2 // 3))
+
+
+def _opened(text: str) -> str:
+    """The text with a blank line before its first paragraph, as before every other."""
+    return "\n\n" + normalise(text.replace("\t", "  "))
+
+
+def _is_label(shape: _Shape, text: str, leniency: int = 1) -> bool:
+    found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
+    if len(found) < _FEWEST or (
+        shape.behaves is _count_up and len(found) * _LONGEST_VERSE * leniency < len(text)
+    ):
+        return False
+    lines = sum(map(bool, text.split("\n")))
+    paragraphs = sum(bool(paragraph.strip()) for paragraph in text.split("\n\n"))
+    opening = sum(map(_opens_paragraph, found))
+    is_common = len(found) * leniency >= lines * shape.share or (
+        opening >= _FEWEST and opening * leniency * 2 >= paragraphs
+    )
+    return is_common and (leniency > 1 or shape.behaves([match[1] for match in found]))
+
+
+def _may_be_label(shape: _Shape, match: re.Match[str]) -> bool:
+    return shape is not _BEFORE_A_STOP or ends_sentence(match[1] + ".")  # not "Mr."
+
+
+def _opens_paragraph(match: re.Match[str]) -> bool:
+    return match.string[match.start() - 1] == "\n" == match[0][0]
+
+
+def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
+    is_speaker = shape.behaves is _come_back
+    if shape is _IN_CAPITALS:
+        text, directions = _DIRECTION.subn("", text)
+        skipped += Counter({"scene headings and directions": directions})
+    found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
+    if is_speaker and shape is not _IN_CAPITALS:
+        found = _likeliest(found, shape)
+    elif shape.behaves is _count_up:
+        found = _in_sequence(found)
+    pieces: list[str] = []
+    kept = 0
+    for match in found:
+        gap = "\n\n" if is_speaker else match[0][0]  # each speech is a paragraph
+        pieces += text[kept : match.start()], gap
+        kept = match.end()
+    skipped += Counter({shape.kind: len(found)})
+    text = "".join([*pieces, text[kept:]])
+    return _VERSE_IN_A_LINE.sub("", text) if shape is _BARE_VERSE else text
+
+
+def _likeliest(found: list[re.Match[str]], shape: _Shape) -> list[re.Match[str]]:
+    """A line in the middle of a speech may open like a name too, as "Yes." does."""
+    opening = list(filter(_opens_paragraph, found))
+    if len(opening) * 3 > len(found) * 2:
+        speakers = {match[1] for match in opening}
+        return [match for match in found if match[1] in speakers]
+    counts = Counter(match[1] for match in found)
+    return [match for match in found if shape is not _BEFORE_A_STOP or counts[match[1]] > 1]
+
+
+def _in_sequence(found: list[re.Match[str]]) -> list[re.Match[str]]:
+    """A number that does not count on from a neighbour is part of the text."""
+    numbers = [-9, *(int(match[1]) for match in found), -9]
+    return [
+        match
+        for match, before, number, after in zip(
+            found, numbers, numbers[1:], numbers[2:], strict=False
+        )
+        if 0 < number - before < 3 or 0 < after - number < 3 or after == 2
+    ]
