@@ -1,5 +1,6 @@
 """Where a command was given, and so which model it may hear or change."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -33,17 +34,33 @@ class Context:
     def access_changed(self, server_id: int) -> None:
         self._readers.pop(server_id, None)
 
-    async def audience_in(self, place: discord.abc.Snowflake | None, at: float = 0) -> Audience:
+    def where(self, interaction: Interaction) -> Callable[[], Awaitable[Audience]]:
+        return partial(self.audience, interaction)
+
+    async def audience(self, interaction: Interaction) -> Audience:
+        if interaction.is_user_integration() and not interaction.is_guild_integration():
+            return Audience(Channel(0), lambda _: False)  # a guest stores and hears nothing
+        reads = interaction.guild_id is None or interaction.permissions.read_message_history
+        return await self._audience(interaction.channel, reads, interaction.created_at.timestamp())
+
+    async def audience_of_message(self, message: discord.Message) -> Audience:
+        author = message.author
+        reads = isinstance(author, discord.Member) and (
+            message.channel.permissions_for(author).read_message_history
+        )
+        return await self._audience(message.channel, reads, 0)
+
+    async def _audience(
+        self, place: discord.abc.Snowflake | None, reads_history: bool, asked_at: float
+    ) -> Audience:
         """A place as it is now, with every edit, delete and change of access so far applied."""
         address = address_of(place)
         if address.server_id:
             await self.reconciler.settled(address.server_id)
-        channel = await membership.seen(self.core, address, at)
+        channel = await membership.seen(self.core, address, asked_at)
         home_id = address.parent_id or address.channel_id
-        return Audience(channel, partial(self.readers(address.server_id).may_hear, home_id))
-
-    async def audience(self, interaction: Interaction) -> Audience:
-        return await self.audience_in(interaction.channel, interaction.created_at.timestamp())
+        may_hear = partial(self.readers(address.server_id).may_hear, home_id)
+        return Audience(channel, may_hear, reads_history)
 
     async def channel(self, interaction: Interaction) -> Channel:
         return (await self.audience(interaction)).channel

@@ -64,7 +64,7 @@ def can_post(place: object) -> bool:
             and not place.locked
             and place.permissions_for(place.guild.me).send_messages_in_threads
         )
-    return (
+    return isinstance(place, discord.DMChannel) or (
         isinstance(place, discord.TextChannel | discord.VoiceChannel | discord.StageChannel)
         and can_view(place)
         and place.permissions_for(place.guild.me).send_messages

@@ -1,5 +1,6 @@
 """A channel's settings, and the words that a server has blocked."""
 
+from functools import partial
 import asyncio
 import re
 
@@ -46,14 +47,18 @@ async def block(core: Core, server_id: int, typed: str) -> int:
 
 
 async def unblock(core: Core, server_id: int, typed: str) -> int:
+    words = set(_listed_words(typed))
     async with core.database.write() as sql:
-        return await servers.unblock(sql, server_id, _listed_words(typed))
+        # An earlier release may have stored a word in a spelling that folds further today.
+        meant = [word for word in await servers.blocked_words(sql, server_id) if fold(word) in words]
+        return await servers.unblock(sql, server_id, meant)
 
 
 async def is_blocked(core: Core, channel: Channel, text: str) -> bool:
     """Whether a text has a word in it that the channel's server has blocked."""
-    blocked = await core.models.blocked(channel)
-    return bool(blocked) and await asyncio.to_thread(holds_blocked, normalise(text), blocked)
+    return bool(channel.blocklist_stamp) and await core.scheduler.run(
+        partial(core.models.blocked, channel), partial(holds_blocked, text)
+    )
 
 
 async def shown_name(core: Core, channel: Channel, file_name: str) -> str:
@@ -68,5 +73,5 @@ async def shown_sources(core: Core, channel: Channel) -> list[Source]:
     ]
 
 
-async def chatty_channels(core: Core) -> list[int]:
-    return await channels.chatty(core.database.reader)
+async def chiming_channels(core: Core) -> list[int]:
+    return await channels.chiming(core.database.reader)

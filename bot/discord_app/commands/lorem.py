@@ -1,8 +1,6 @@
-"""`/lorem` and `/mimic`."""
+"""`/lorem`, `/speak` and `/mimic`, and the buttons under their texts."""
 
-import asyncio
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal
 
 import discord
@@ -10,29 +8,29 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 from discord.ext.commands import Cog
 
+from bot.cleaning.clean import normalise
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
-from bot.discord_app.replies import again
+from bot.discord_app.replies import again, texts
+from bot.discord_app.replies.again import Order
 from bot.discord_app.replies.conversation import Reply, answers, conversation
-from bot.discord_app.replies.escaping import MESSAGE_LENGTH, escape, shorten
-from bot.discord_app.replies.status import voice_name
+from bot.discord_app.replies.escaping import fit, quote
 from bot.errors import LoremError, UnknownStartError
-from bot.markov.index.model import Model
-from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request
-from bot.markov.writing.starts import close_matches
-from bot.services import speaking
-from bot.services.core import Core
-from bot.services.voices import Audience, Voice, Voices
+from bot.markov.analysis.explain import explain
+from bot.markov.writing.formats import Format
+from bot.markov.writing.generate import TooLittleError
+from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request, parse_request
+from bot.services.speaker import Answer, Material, Speaker, Whose
+from bot.services.voices import Voices
 
-PREVIEW_LENGTH = 500
 CLOSE_MATCHES = 4  # with the random start, one row of buttons
 
 
 @dataclass
 class Lorem(Cog):
-    core: Core
     context: Context
     voices: Voices
+    speaker: Speaker
     suggestions: Suggestions
 
     def __post_init__(self) -> None:
@@ -41,13 +39,14 @@ class Lorem(Cog):
 
     @app_commands.command(description="Write some text, such as: /lorem the 30")
     @app_commands.describe(
-        start="The first words, then how many words in all: the 30",
+        start="The first words, then a length: the 30, or 3 sentences, 2 paragraphs, 5 titles",
         words="How many words in all. With this, a number in start is text",
         paragraphs="How many paragraphs",
-        order="How many words of context: auto reads best, 1 is the plain chain",
+        order="How many words each next word depends on. auto reads best, 1 is the wildest",
         anywhere="Put the start anywhere in the text",
-        corpus="Speak from this corpus instead",
+        corpus="Write in the style of one of my built-in texts",
         seed="The same seed gives the same text",
+        format="Get it ready to paste as Markdown, HTML or JSON",
     )
     @answers(private=False)
     async def lorem(
@@ -60,87 +59,99 @@ class Lorem(Cog):
         anywhere: bool = False,
         corpus: str | None = None,
         seed: Range[int, 0] | None = None,
+        format: Format = "text",
     ) -> Reply:
-        request = speaking.request_for(start, words, paragraphs, order, anywhere)
-        return await self._speak(interaction, request, corpus, seed)
+        request = parse_request(normalise(start), words, paragraphs, order, anywhere)
+        asked = Order(request, self.suggestions.corpus_meant(corpus), format=format)
+        return await self._write(interaction, asked, seed)
 
+    @app_commands.command(description="Say something, anything")
     @answers(private=False)
-    async def pressed(self, interaction: Interaction, data: str) -> Reply:
-        conversation(interaction).private = not _may_post(interaction)
-        voices = self.voices
-        asked = again.read(data, voices.corpora)
-        request = asked.request
-        if asked.whole_start:
-            models = [
-                each.model
-                for each in await voices.all_of(
-                    await self.context.audience(interaction), asked.corpus
-                )
-            ]
-            request = replace(
-                request, start=await asyncio.to_thread(again.restored_start, asked, models)
-            )
-        return await self._speak(interaction, request, asked.corpus)
+    async def speak(self, interaction: Interaction) -> Reply:
+        return await self._write(interaction, Order(Request()))
 
     @app_commands.command(description="Write like a member who has allowed it, or like yourself")
-    @app_commands.describe(
-        member="Whose messages to use", start="The first words, and how many in all"
-    )
+    @app_commands.describe(member="Whose messages to use", start="The first words, then a length")
     @answers(private=False)
     async def mimic(
         self, interaction: Interaction, member: discord.User, start: Range[str, 1, 1000] = ""
     ) -> Reply:
-        audience = await self.context.audience(interaction)
-        model = await self.voices.of_member(audience, member.id, interaction.user.id)
+        asked = Order(parse_request(normalise(start)), member_id=member.id)
+        return await self._write(interaction, asked)
+
+    @answers(private=False)
+    async def again(self, interaction: Interaction, data: str) -> Reply:
+        conversation(interaction).private = not _may_post(interaction)
+        order, whole_start = again.read(data, self.voices.corpora)
+        if whole_start:
+            cut = order.request.start
+            start = await self.speaker.run(
+                self.context.where(interaction),
+                _whose(interaction, order),
+                lambda material: again.restored_start(material.voice.model, cut, whole_start),
+            )
+            order = order._replace(request=replace(order.request, start=start))
+        return await self._write(interaction, order)
+
+    @answers(private=True)
+    async def why(self, interaction: Interaction, data: str) -> str:
+        order, _ = again.read(data, self.voices.corpora)
+        text = texts.text_of(interaction.message.content if interaction.message else "")
+
+        def work(material: Material) -> str:
+            models = filter(None, [material.voice.model, material.support])
+            return fit(explain(list(models), text, order.request.order).render())
+
+        where = self.context.where(interaction)
+        return await self.speaker.run(where, _whose(interaction, order), work)
+
+    async def _write(self, interaction: Interaction, order: Order, seed: int | None = None) -> Reply:
+        where, whose = self.context.where(interaction), _whose(interaction, order)
         try:
-            text = await self._write(interaction, model, speaking.request_for(start))
+            return _shown(await self.speaker.write(where, whose, order.request, seed), order)
         except UnknownStartError:
+            if order.member_id:
+                raise LoremError(
+                    "Their messages have none of those words. Try others, or leave the start out."
+                ) from None
+        except TooLittleError:
+            if not order.member_id:
+                raise
             raise LoremError(
-                "Those messages don't have that start. Try other words, or leave it out."
+                "I have too few of their messages to write something new, and I don't quote "
+                "people. Try again after some more chat."
             ) from None
-        return _shown(text, f"**Generated** in the style of {member.mention}, not a quote:\n")
+        matches = await self.speaker.close_to(where, whose, order.request.start, CLOSE_MATCHES)
+        return _offers(matches, order)
 
-    async def _speak(
-        self,
-        interaction: Interaction,
-        request: Request,
-        corpus: str | None,
-        seed: int | None = None,
-    ) -> Reply:
-        audience = await self.context.audience(interaction)
-        voices = self.voices
-        voice = await voices.of(audience, corpus, request.start)
-        corpus = voice.corpus.name if corpus and voice.corpus else None
-        try:
-            reply = _shown(await self._write(interaction, voice.model, request, seed))
-        except UnknownStartError:
-            return await self._unknown(interaction, audience, request, corpus)
-        return replace(reply, buttons=[again.button("Again", request, corpus)])
 
-    async def _write(
-        self, interaction: Interaction, model: Model, request: Request, seed: int | None = None
-    ) -> str:
-        return await self.core.scheduler.run(
-            partial(asyncio.sleep, 0),
-            lambda _: next(speaking.say(model, request, seed)),
-        )
+def _whose(interaction: Interaction, order: Order) -> Whose:
+    return Whose(order.corpus, order.member_id, interaction.user.id)
 
-    async def _unknown(
-        self, interaction: Interaction, audience: Audience, request: Request, corpus: str | None
-    ) -> Reply:
-        voices = self.voices
-        speakers = await voices.all_of(audience, corpus)
-        matches = await asyncio.to_thread(_close_matches, speakers, request.start)
-        offers = [*((match, match, corpus) for match in matches), ("Random start", "", corpus)]
-        text = f"I don't know that start in the current voice, {voice_name(speakers[0])}."
-        if other := await voices.bundled_with(request.start, audience.channel):
-            text += f" The corpus **{other}** has it."
-            offers.insert(0, (f"Use the corpus {other}", request.start, other))
-        buttons = [
-            again.button(label, replace(request, start=start), name, place)
-            for place, (label, start, name) in enumerate(offers)
-        ]
-        return Reply(f"{text} Try other words, or a button:", private=True, buttons=buttons)
+
+def _shown(answer: Answer, order: Order) -> Reply:
+    order = order._replace(request=answer.request)
+    above = below = ""
+    if order.member_id:
+        above = f"**Generated** in the style of <@{order.member_id}>, not a quote:"
+    if answer.stands_in and answer.corpus:
+        below = f"-# That was new to me here, so this is in my built-in style {quote(answer.corpus)}."
+    reply = texts.shown(answer.text, answer.request.unit, order.format, above, below)
+    buttons = [again.button("again", "Again", order)]
+    if order.format == "text" or reply.files:
+        made_by = Order(Request(order=answer.request.order), answer.corpus, order.member_id)
+        buttons.append(again.button("why", "Why?", made_by))
+    return replace(reply, buttons=buttons)
+
+
+def _offers(matches: list[str], order: Order) -> Reply:
+    buttons = [
+        again.button("again", label, order._replace(request=replace(order.request, start=start)), n)
+        for n, (label, start) in enumerate([*zip(matches, matches, strict=True), ("Random start", "")])
+    ]
+    cure = "Did you mean one of these?" if matches else "Try other words."
+    text = f"I only use words that I have read, and I have not read that. {cure}"
+    return Reply(text, private=True, buttons=buttons)
 
 
 def _may_post(interaction: Interaction) -> bool:
@@ -149,17 +160,3 @@ def _may_post(interaction: Interaction) -> bool:
     in_thread = isinstance(interaction.channel, discord.Thread)
     may_send = held.send_messages_in_threads if in_thread else held.send_messages
     return interaction.guild_id is None or (may_send and held.use_application_commands)
-
-
-def _shown(text: str, label: str = "") -> Reply:
-    if len(text) <= MESSAGE_LENGTH and len(whole := label + escape(text)) <= MESSAGE_LENGTH:
-        return Reply(whole)
-    preview = escape(shorten(text, PREVIEW_LENGTH))
-    return Reply(label + preview, files=[("lorem.txt", f"{text}\n".encode())])
-
-
-def _close_matches(voices: list[Voice], start: str) -> list[str]:
-    found = (
-        match for voice in voices for match in close_matches(voice.model, start, CLOSE_MATCHES)
-    )
-    return list(dict.fromkeys(found))[:CLOSE_MATCHES]

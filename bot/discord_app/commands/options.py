@@ -1,5 +1,7 @@
 """What several commands' options have in common."""
 
+from bot.services.models import corpora
+from bot.services.speaker import Speaker
 import asyncio
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
@@ -43,6 +45,7 @@ class Suggestions:
     core: Core
     context: Context
     voices: Voices
+    speaker: Speaker
 
     async def starts(self, interaction: Interaction, typed: str) -> Choices:
         words = interaction.namespace.words
@@ -58,19 +61,30 @@ class Suggestions:
         offered: list[str] = []
 
         async def fill() -> None:
-            audience = await self.context.audience(interaction)
-            if not await moderation.is_blocked(self.core, audience.channel, typed):
+            if not await moderation.is_blocked(self.core, await self.context.channel(interaction), typed):
                 offered.append(typed.strip())
-            for voice in await self.voices.all_of(audience, interaction.namespace.corpus):
-                offered.extend(speaking.suggest(voice.model, typed, words, MOST_CHOICES))
+            where = self.context.where(interaction)
+            corpus = self.corpus_meant(interaction.namespace.corpus)
+            offered.extend(await self.speaker.suggest(where, corpus, typed, words, MOST_CHOICES))
 
         await in_time(fill())
         return choices(offered)
 
     async def corpora(self, interaction: Interaction, typed: str) -> Choices:
         return [
-            app_commands.Choice(name=shorten(label, CHOICE_LENGTH), value=corpus.name)
-            for corpus in self.voices.corpora.values()
-            if typed.lower() in (label := f"{corpus.name}: {corpus.title}").lower()
-            and len(corpus.name) <= CHOICE_LENGTH
+            app_commands.Choice(name=label, value=name)
+            for label, name in self._corpus_labels().items()
+            if typed.lower() in label.lower() and len(name) <= CHOICE_LENGTH
         ][:MOST_CHOICES]
+
+    def corpus_meant(self, typed: str | None) -> str | None:
+        """Discord's client sometimes sends a choice's label in place of its value."""
+        if not typed:
+            return None
+        return corpora.named(self.voices.corpora, self._corpus_labels().get(typed, typed)).name
+
+    def _corpus_labels(self) -> dict[str, str]:
+        return {
+            shorten(f"{name}: {corpus.title}", CHOICE_LENGTH): name
+            for name, corpus in self.voices.corpora.items()
+        }

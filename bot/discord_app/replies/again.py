@@ -1,8 +1,8 @@
-"""Buttons that ask for text. The request is in the button's id, so they outlive a restart."""
+"""Buttons about a text. The request is in the button's id, so they outlive a restart."""
 
 import zlib
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import discord
 
@@ -10,6 +10,7 @@ from bot.discord_app.replies.escaping import shorten
 from bot.errors import LoremError
 from bot.markov.index.model import Model
 from bot.markov.text.words import fold
+from bot.markov.writing.formats import FORMATS, Format
 from bot.markov.writing.request import Request
 from bot.markov.writing.starts import complete
 
@@ -18,44 +19,49 @@ LABEL_LENGTH = 80
 GUESSES = 25  # at each word of a start that was cut
 
 
-class Pressed(NamedTuple):
+class Order(NamedTuple):
+    """Everything that was asked for, but the seed."""
+
     request: Request
-    corpus: str | None
-    whole_start: str  # its checksum, if the request has only as much of the start as fitted
+    corpus: str | None = None
+    member_id: int | None = None
+    format: Format = "text"
 
 
-def button(
-    label: str, request: Request, corpus: str | None, place: int = 0
-) -> discord.ui.Button[Any]:
+def button(kind: str, label: str, order: Order, place: int = 0) -> discord.ui.Button[Any]:
     """`place` keeps the ids of one message's buttons apart."""
-    numbers = (request.words, request.paragraphs, request.order, int(request.anywhere), place)
-    head = ":".join(["lorem", *(str(number or "") for number in numbers), _checksum(corpus or "")])
-    custom_id = f"{head}::{request.start}"
+    corpus, format = _checksum(order.corpus or ""), FORMATS.index(order.format)
+    head = f"{kind}:{place}:{corpus}:{order.member_id or ''}:{format}"
+    custom_id = f"{head}::{order.request.pack()}"
     if len(custom_id) > ID_LENGTH:
-        custom_id = f"{head}:{_start_checksum(request.start)}:{request.start}"[:ID_LENGTH]
+        whole = _start_checksum(order.request.start)
+        custom_id = f"{head}:{whole}:{order.request.pack()}"[:ID_LENGTH]
     return discord.ui.Button(label=shorten(label, LABEL_LENGTH), custom_id=custom_id)
 
 
-def read(data: str, corpora: Iterable[str]) -> Pressed:
-    *numbers, anywhere, _, mark, whole_start, start = data.split(":", 7)
-    words, paragraphs, order = (int(number) if number else None for number in numbers)
+def read(data: str, corpora: Iterable[str]) -> tuple[Order, str]:
+    """The order, and the checksum of its whole start if that was cut to fit."""
+    try:
+        _, mark, member, format, whole_start, packed = data.split(":", 5)
+        order = Order(Request.unpack(packed), None, int(member or 0) or None, FORMATS[int(format)])
+    except (ValueError, IndexError):
+        raise LoremError("That button no longer works. Try /lorem.") from None
     corpus = next((name for name in corpora if _checksum(name) == mark), None)
     if mark and not corpus:
         raise LoremError("The corpus behind this button is gone. Try /lorem.")
-    return Pressed(Request(start, words, paragraphs, order, bool(anywhere)), corpus, whole_start)
+    return order._replace(corpus=corpus), whole_start
 
 
-def restored_start(pressed: Pressed, models: Iterable[Model]) -> str:
+def restored_start(model: Model, cut_start: str, whole_start: str) -> str:
     """A start stands in its model, so what was cut off can be found there again."""
-    for model in models:
-        guesses = complete(model, pressed.request.start, GUESSES)
-        while guesses:
-            for guess in guesses:
-                if _start_checksum(guess) == pressed.whole_start:
-                    return guess
-            longer = (complete(model, f"{guess} ", GUESSES) for guess in guesses[:GUESSES])
-            guesses = [guess for some in longer for guess in some]
-    raise LoremError("This voice no longer knows the start behind this button. Try /lorem.")
+    guesses = complete(model, cut_start, GUESSES)
+    while guesses:
+        for guess in guesses:
+            if _start_checksum(guess) == whole_start:
+                return guess
+        longer = (complete(model, f"{guess} ", GUESSES) for guess in guesses[:GUESSES])
+        guesses = [guess for some in longer for guess in some]
+    return cut_start  # the voice has lost it, and will write around what it still knows
 
 
 def _start_checksum(start: str) -> str:

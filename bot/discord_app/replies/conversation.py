@@ -137,13 +137,14 @@ def answers(
 
 
 async def post(
-    client: discord.Client, place_id: int, text: str, **options: Any
+    client: discord.Client, place: int | discord.abc.Messageable, text: str, **options: Any
 ) -> discord.Message | None:
     """A message that answers no command. Where the bot may not post, it stays quiet."""
-    place, text = client.get_channel(place_id), clickable(client, shorten(text, MESSAGE_LENGTH))
-    if can_post(place) and isinstance(place, discord.abc.Messageable):
+    found = client.get_channel(place) if isinstance(place, int) else place
+    if can_post(found) and isinstance(found, discord.abc.Messageable):
+        text = clickable(client, shorten(text, MESSAGE_LENGTH))
         with suppress(*NETWORK_ERRORS):
-            return await place.send(text, suppress_embeds=True, **options)
+            return await found.send(text, suppress_embeds=True, **options)
     return None
 
 

@@ -37,6 +37,10 @@ def _defuse(match: re.Match[str]) -> str:
     return match["emoji"] or match["joint"] + BREAK
 
 
+def unescape(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text).replace(BREAK, "")
+
+
 def shorten(text: str, length: int) -> str:
     """At most `length` characters, cut between words unless that would lose half of them."""
     if len(text) <= length:
