@@ -17,6 +17,12 @@ from bot.services.core import Core
 from bot.services.voices import Audience
 
 
+def is_guest(interaction: Interaction) -> bool:
+    """Whether only the member's own install brings the bot here, so it stores and hears nothing."""
+    invited = interaction.is_guild_integration() or interaction.context.dm_channel
+    return interaction.is_user_integration() and not invited
+
+
 @dataclass
 class Context:
     client: discord.Client
@@ -38,8 +44,8 @@ class Context:
         return partial(self.audience, interaction)
 
     async def audience(self, interaction: Interaction) -> Audience:
-        if interaction.is_user_integration() and not interaction.is_guild_integration():
-            return Audience(Channel(0), lambda _: False)  # a guest stores and hears nothing
+        if is_guest(interaction):
+            return Audience(Channel(0), lambda _: False)
         reads = interaction.guild_id is None or interaction.permissions.read_message_history
         return await self._audience(interaction.channel, reads, interaction.created_at.timestamp())
 

@@ -10,7 +10,7 @@ from bot.store import erasing, members, sources
 async def forget(core: Core, member_id: int) -> int:
     """Erase a member everywhere and stop learning from them. Returns how many messages went."""
     async with core.database.write() as sql:
-        await members.put(sql, member_id, Member(deaf_until=FOREVER))
+        await members.opt_out(sql, member_id)
     return await erase_member(core, member_id)
 
 
@@ -18,7 +18,7 @@ async def erase_member(core: Core, member_id: int, channel_id: int = erasing.EVE
     erased = await core.database.repeat(
         partial(erasing.some_by_author, author_id=member_id, channel_id=channel_id)
     )
-    await core.database.scrub()
+    await _wipe(core)
     return erased
 
 
@@ -28,8 +28,7 @@ async def resume(core: Core, member_id: int, now: int) -> bool:
         return False
     await erase_member(core, member_id)  # in case a kill cut the forgetting short
     async with core.database.write() as sql:
-        member = await members.get(sql, member_id)
-        await members.put(sql, member_id, member._replace(deaf_until=now))
+        await members.resume(sql, member_id, now)
     return True
 
 
@@ -37,5 +36,10 @@ async def remove_sources(core: Core, channel_id: int, source_ids: list[int]) -> 
     async with core.database.write() as sql:
         live = await sources.live(sql, channel_id)
         await sources.withdraw(sql, channel_id, [each for each in live if each.id in source_ids])
-    await core.database.repeat(sources.purge_some)
+    await _wipe(core)
+
+
+async def _wipe(core: Core) -> None:
+    """Overwrite removed sources, and any stored index that held erased text."""
+    await core.database.repeat(sources.wipe_some)
     await core.database.scrub()

@@ -37,12 +37,12 @@ async def export(core: Core, member_id: int, largest: int) -> list[tuple[str, by
         while page := await members.stored(sql, member_id, holding.channel_id, after):
             stored += page
             after = page[-1].row_id
-    resumed = member.deaf_until and not member.opted_out
+    resumed = member.ignored_until and not member.opted_out
     stored.sort(key=lambda each: each.message_id or 0)
     choices = {
         "user_id": str(member_id),
         "opted_out": member.opted_out,
-        "resumed_at_id": str(member.deaf_until) if resumed else None,
+        "resumed_at_id": str(member.ignored_until) if resumed else None,
         "allows_mimic": bool(member.allows_mimic),
     }
     files = await asyncio.to_thread(_files, choices, stored, largest)

@@ -51,11 +51,11 @@ class ChannelSettings(
     def __post_init__(self) -> None:
         self.voice.autocomplete("corpus")(self.suggestions.corpora)
 
-    @app_commands.command(
-        description="Speak from a corpus or another channel. With neither: from this one"
-    )
+    @app_commands.command(description="Choose what I sound like here. With no option: this channel")
     @app_commands.describe(
-        corpus="A corpus to speak from", channel="A channel that everyone here can also read"
+        corpus="One of my ready-made texts",
+        channel="Another channel, which everyone here can also read",
+        server="This channel together with all that everyone here can read",
     )
     @answers(private=True)
     async def voice(
@@ -63,35 +63,31 @@ class ChannelSettings(
         interaction: Interaction,
         corpus: str | None = None,
         channel: app_commands.Transform[int, _ChannelId] | None = None,
+        server: bool = False,
     ) -> str:
         here = address_of(interaction.channel)
-        if corpus and channel:
-            raise LoremError("Give a corpus or a channel, not both.")
-        if corpus:
-            chosen = corpora.named(self.voices.corpora, corpus)
-            await self.core.models.of_corpus(chosen)  # a failed download must not leave us mute
-            corpus = chosen.name
+        if sum(map(bool, (corpus, channel, server))) > 1:
+            raise LoremError("Give just one of corpus, channel and server.")
+        if corpus := self.suggestions.corpus_meant(corpus):
+            # A download that fails must do so now, and not leave the channel silent.
+            await self.core.models.of_corpus(self.voices.corpora[corpus])
         source_id = None if channel == here.channel_id else channel
-        if source_id and (
-            why := self.context.readers(here.server_id).objection(
-                here.parent_id or here.channel_id, source_id
-            )
-        ):
+        readers = self.context.readers(here.server_id)
+        if source_id and (why := readers.objection(here.parent_id or here.channel_id, source_id)):
             raise LoremError(f"{why} Pick another channel, or change the permissions.")
         address = await self.context.managed(interaction)
         await moderation.configure(
-            self.core, address, voice_corpus=corpus, voice_channel_id=source_id
+            self.core, address, voice_corpus=corpus, voice_channel_id=source_id, voice_server=server
         )
-        audience = await self.context.audience(interaction)
-        return f"{await self.status.voice_line(audience)}\nTry `/lorem`."
+        return f"{await self.status.voice_line(self.context.where(interaction))}\nTry `/speak`."
 
     @app_commands.command(
-        name="chatter", description="Have the bot answer people's messages unasked"
+        name="chatter", description="Choose whether I answer mentions, and how often I chime in unasked"
     )
     @app_commands.describe(
-        chance="The percentage of messages to answer. 0 for none",
-        cooldown="Seconds of quiet after each answer",
-        mentions="Whether to answer when mentioned",
+        chance="The percentage of messages that I answer unasked. 0 for none",
+        cooldown="Seconds that I wait before chiming in again",
+        mentions="Whether I answer a mention, or a reply to me",
     )
     @answers(private=True)
     async def set_chatter(
@@ -113,10 +109,10 @@ class ChannelSettings(
             channel = await moderation.configure(
                 self.core, await self.context.managed(interaction), **changes
             )
-            self.chatter.attend(channel.id)
+            self.chatter.chime_in(channel.id)
         if not (channel.chatter_chance or channel.chatter_mentions):
             return f"{chatter_line(channel)}\nTurn it on with `chance: 5` or `mentions: True`."
-        lines = [chatter_line(channel), "To turn it off, give `chance: 0` and `mentions: False`."]
+        lines = [chatter_line(channel), "To keep me quiet, give `chance: 0` and `mentions: False`."]
         if not can_post(client.get_channel(interaction.channel_id or 0)):
             lines.append(
                 "I stay quiet until I am a member here, with View Channel and Send Messages."
@@ -149,14 +145,10 @@ class ChannelSettings(
     @app_commands.command(description="See this channel's settings and the server's blocked words")
     @answers(private=True)
     async def show(self, interaction: Interaction) -> Reply:
-        audience = await self.context.audience(interaction)
-        blocked = sorted(await self.core.models.blocked(audience.channel))
-        lines = [
-            f"## Settings of <#{audience.channel.id}>",
-            await self.status.voice_line(audience),
-            await self.status.learning_line(audience.channel),
-            chatter_line(audience.channel),
-        ]
+        channel = await self.context.channel(interaction)
+        blocked = sorted(await self.core.models.blocked(channel))
+        status = await self.status.lines(self.context.where(interaction))
+        lines = [f"## Settings of <#{channel.id}>", *status]
         if not blocked:
             return Reply(
                 "\n".join([*lines, "**Blocked words:** none. Add one with `/channel block`."])

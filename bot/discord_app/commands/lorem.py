@@ -44,7 +44,7 @@ class Lorem(Cog):
         paragraphs="How many paragraphs",
         order="How many words each next word depends on. auto reads best, 1 is the wildest",
         anywhere="Put the start anywhere in the text",
-        corpus="Write in the style of one of my built-in texts",
+        corpus="Sound like one of my ready-made texts",
         seed="The same seed gives the same text",
         format="Get it ready to paste as Markdown, HTML or JSON",
     )
@@ -135,7 +135,7 @@ def _shown(answer: Answer, order: Order) -> Reply:
     if order.member_id:
         above = f"**Generated** in the style of <@{order.member_id}>, not a quote:"
     if answer.stands_in and answer.corpus:
-        below = f"-# That was new to me here, so this is in my built-in style {quote(answer.corpus)}."
+        below = f"-# I have not read that here, so this is from my ready-made text “{quote(answer.corpus)}”."
     reply = texts.shown(answer.text, answer.request.unit, order.format, above, below)
     buttons = [again.button("again", "Again", order)]
     if order.format == "text" or reply.files:

@@ -48,7 +48,7 @@ class Privacy(GroupCog, name="privacy", description="See and decide what is stor
         )
         lines.append(f"Others {'can' if member.allows_mimic else 'cannot'} `/mimic` you.")
         lines.append(f"This bot is run by {self._operator(interaction)}.")
-        return "\n".join(lines)
+        return "\n".join([*lines, *policy_line(interaction)])
 
     @app_commands.command(description="Get a file of everything that is stored about you")
     @answers(private=True)
@@ -101,3 +101,10 @@ class Privacy(GroupCog, name="privacy", description="See and decide what is stor
         application, contact = interaction.client.application, self.core.settings.contact
         name = (application.team or application.owner).name if application else "its operator"
         return f"**{quote(name)}**" + (f". For questions or problems: {contact}" if contact else "")
+
+
+def policy_line(interaction: Interaction) -> list[str]:
+    """The policy that the operator linked in the Developer Portal, if any."""
+    application = interaction.client.application
+    url = application and application.privacy_policy_url
+    return [f"Privacy policy: <{url}>"] if url else []

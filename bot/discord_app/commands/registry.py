@@ -1,5 +1,6 @@
 """Builds the commands, each with what it works with."""
 
+from bot.services.speaker import Speaker
 from bot.discord_app.chatter import Chatter
 from bot.discord_app.commands.about import About
 from bot.discord_app.commands.analysis import Analysis
@@ -21,16 +22,18 @@ from bot.services.voices import Voices
 def register(
     tree: Tree, core: Core, tasks: Tasks, context: Context, voices: Voices, may_learn: bool
 ) -> Chatter:
-    chatter = Chatter(tree.client, core, tasks, context, voices)
-    status, suggestions = Status(core, voices, may_learn), Suggestions(core, context, voices)
-    lorem = Lorem(core, context, voices, suggestions)
-    analysis = Analysis(core, context, voices, suggestions)
+    speaker = Speaker(core, voices)
+    chatter = Chatter(core, tasks, context, speaker, tree.throttle)
+    status = Status(core, speaker, may_learn)
+    suggestions = Suggestions(core, context, voices, speaker)
+    lorem = Lorem(context, voices, speaker, suggestions)
+    analysis = Analysis(core, context, speaker, suggestions)
     tree.add(lorem)
     tree.add(analysis, analysis.rate_menu)
     tree.add(About(core, context, status))
     tree.add(Privacy(core, context))
-    tree.add(Train(core, context, Training(core), tasks))
+    tree.add(Train(core, context, Training(core), speaker, tasks))
     tree.add(Sources(core, context))
     tree.add(ChannelSettings(core, context, voices, status, chatter, suggestions))
-    tree.buttons |= {"lorem": lorem.pressed, "confirm": context.questions.pressed}
+    tree.buttons |= {"again": lorem.again, "why": lorem.why, "confirm": context.questions.pressed}
     return chatter

@@ -38,7 +38,7 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     def __post_init__(self) -> None:
         self.remove.autocomplete("source")(self._source_choices)
 
-    @app_commands.command(name="list", description="See what this channel's model is made of")
+    @app_commands.command(name="list", description="See which files and messages I have learned here")
     @answers(private=True)
     async def list_command(self, interaction: Interaction) -> Reply:
         if not (found := await self._listed(interaction)):
@@ -84,7 +84,7 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
             if not erased:
                 return f"This channel had learned nothing from {member.mention}."
             return (
-                f"Erased {count(erased, 'message')} by {member.mention} from this channel's model."
+                f"Erased {count(erased, 'message')} by {member.mention} from what I learned here."
             )
         if member or not source:
             raise LoremError("Give either a source or a member. /sources list shows the sources.")

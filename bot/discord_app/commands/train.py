@@ -1,5 +1,7 @@
 """`/train`."""
 
+from bot.services.speaker import Speaker, Whose
+from bot.services.voices import Audience
 import asyncio
 import io
 from contextlib import suppress
@@ -40,11 +42,12 @@ class Train(Cog):
     core: Core
     context: Context
     training: Training
+    speaker: Speaker
     tasks: Tasks
 
     @app_commands.command(description="Teach this channel the text of a file")
     @app_commands.describe(
-        file="Prose, a table, subtitles, or a chat export",
+        file="A book, a document, a table, subtitles, a chat log, or a zip of them",
         replace="Erase everything this channel has learned so far",
         encoding="Only if the report names the wrong one, such as: windows-1252",
         column="Which column of a table holds the text",
@@ -100,18 +103,22 @@ class Train(Cog):
             await post(client, interaction.channel_id or 0, f"{interaction.user.mention} {summary}")
 
     async def _what_next(self, interaction: Interaction) -> str:
+        async def own_text() -> Audience:
+            audience = await self.context.audience(interaction)
+            own = audience.channel._replace(voice_corpus=None, voice_channel_id=None, voice_server=False)
+            return audience._replace(channel=own)
+
         text = ""
         with suppress(LoremError):  # the file is learned, with or without a sample
+            sample = await self.speaker.write(own_text, Whose(), Request(), None)
+            text = f"\n> {quote(sample.text, 500)}"
             channel = await self.context.channel(interaction)
-            model = await self.core.models.of_channel(channel)
-            sample = await asyncio.to_thread(lambda: next(speaking.say(model, Request())))
-            text = f"\n> {quote(sample, 500)}"
             if channel.voice_corpus or channel.voice_channel_id:
                 return (
-                    f"{text}\nThis channel speaks with another voice for now. "
-                    "Run `/channel voice` with no options to hear its own."
+                    f"{text}\nI sound like something else in this channel for now. "
+                    "Run `/channel voice` with no options to hear this file."
                 )
-        return f"{text}\nTry `/lorem`. If this looks wrong, `/sources remove` undoes it."
+        return f"{text}\nTry `/speak`. If this looks wrong, `/sources remove` undoes it."
 
 
 async def _download(file: discord.Attachment) -> bytes:

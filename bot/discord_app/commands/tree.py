@@ -25,7 +25,7 @@ ALSO_IN_DMS = ANYWHERE | {"privacy"}
 class Tree(app_commands.CommandTree):
     def __init__(self, client: discord.Client, tasks: Tasks, throttle: Throttle) -> None:
         super().__init__(client, allowed_installs=app_commands.AppInstallationType(guild=True))
-        self._tasks, self._throttle = tasks, throttle
+        self._tasks, self.throttle = tasks, throttle
         self.buttons: dict[str, Button] = {}  # by what an id has before its first colon
 
     def add(self, cog: Cog, *menus: app_commands.ContextMenu) -> None:
@@ -70,7 +70,7 @@ class Tree(app_commands.CommandTree):
         self._tasks.track(asyncio.current_task())
         try:
             if interaction.type is not discord.InteractionType.autocomplete:
-                self._throttle.admit(interaction.user.id)
+                self.throttle.admit(interaction.user.id)
         except LoremError as error:
             await _refuse(interaction, explain(error))
             return False

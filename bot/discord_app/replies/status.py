@@ -1,50 +1,43 @@
-"""A channel's state in words, one line for each part of it."""
+"""A channel's state in plain words, one line for each part of it."""
 
 from dataclasses import dataclass
 
-from bot.discord_app.replies.escaping import escape, quote
+from bot.discord_app.replies.conversation import explain
+from bot.discord_app.replies.escaping import quote
 from bot.errors import LoremError
 from bot.records import Channel
 from bot.services.core import Core
 from bot.services.learning import switches
-from bot.services.voices import BEGINNER_WORDS, Audience, Voice, Voices
+from bot.services.speaker import Material, Speaker, Where, Whose
+from bot.services.voices import Voice
 from bot.settings import variable
 from bot.wording import count
 
 
 def voice_name(voice: Voice) -> str:
     if voice.corpus:
-        return f"the corpus **{quote(voice.corpus.name)}**"
-    return f"<#{voice.channel and voice.channel.id}>"
+        return f"the ready-made text **{quote(voice.corpus.name)}**"
+    return "this server" if voice.server else f"<#{voice.channel and voice.channel.id}>"
 
 
 @dataclass
 class Status:
     core: Core
-    voices: Voices
+    speaker: Speaker
     may_learn: bool
 
-    async def voice_line(self, audience: Audience) -> str:
-        try:
-            voice = await self.voices.of(audience)
-        except LoremError as error:
-            return f"**Voice:** silent. {escape(str(error))}"
-        model, here = voice.model, audience.channel
-        line = (
-            f"**Voice:** {voice_name(voice)}, with {count(model.words, 'word')} "
-            f"({model.distinct_words:,} distinct) in {count(model.passages, 'passage')}."
-        )
-        if voice.beginner:
-            default = quote(self.voices.default.name)
-            return (
-                f"{line} Until it has {BEGINNER_WORDS:,} words, the corpus **{default}** helps out."
-            )
-        if voice.corpus and not here.voice_corpus:
-            owner = f"<#{here.voice_channel_id}>" if here.voice_channel_id else "this channel"
-            return f"{line} It stands in until {owner} has text of its own."
-        return line
+    async def lines(self, where: Where) -> list[str]:
+        channel = (await where()).channel
+        return [await self.voice_line(where), await self._learning(channel), chatter_line(channel)]
 
-    async def learning_line(self, channel: Channel) -> str:
+    async def voice_line(self, where: Where) -> str:
+        here = (await where()).channel
+        try:
+            return await self.speaker.run(where, Whose(), lambda found: _voice(found, here))
+        except LoremError as error:
+            return f"**Voice:** silent. {explain(error)}"
+
+    async def _learning(self, channel: Channel) -> str:
         if not channel.readable and (channel.learning or channel.has_messages):
             state = (
                 "stopped, and no message is used, until I have "
@@ -61,15 +54,29 @@ class Status:
         line = f"**Learning:** {state}."
         if channel.days:
             line += f" Messages are kept for {count(channel.days, 'day')}."
-        if reading := await switches.history_job(self.core, channel.id):
-            line += f" Reading the history: {count(reading.seen, 'message')} so far."
+        if job := await switches.history_job(self.core, channel.id):
+            line += f" Reading past messages: {job.seen:,} so far."
         return line
 
 
+def _voice(material: Material, here: Channel) -> str:
+    voice, model = material.voice, material.voice.model
+    size = f"{count(model.words, 'word')}, {model.distinct_words:,} of them different"
+    if model.is_chat:
+        size += f", in {count(model.passages, 'message')}"
+    line = f"**Voice:** I write like {voice_name(voice)} ({size})."
+    if voice.corpus and not here.voice_corpus:
+        owner = f"<#{here.voice_channel_id}>" if here.voice_channel_id else "this channel"
+        return f"{line} That lasts until {owner} has taught me something."
+    if material.support:
+        return f"{line} Until there is more, I mix in some everyday chat."
+    return line
+
+
 def chatter_line(channel: Channel) -> str:
-    occasions = [f"{channel.chatter_chance * 100:g}% of messages"] if channel.chatter_chance else []
-    occasions += ["mentions"] if channel.chatter_mentions else []
-    if not occasions:
-        return "**Chatter:** off."
-    pause = f", then rests for {channel.chatter_cooldown:,} s" if channel.chatter_cooldown else ""
-    return f"**Chatter:** answers {' and '.join(occasions)}{pause}."
+    line = f"**Chatter:** I {'answer' if channel.chatter_mentions else 'ignore'} mentions, and "
+    if not channel.chatter_chance:
+        return f"{line}never chime in unasked."
+    line += f"chime in unasked on {channel.chatter_chance * 100:g}% of messages"
+    rest = f", at most once in {channel.chatter_cooldown:,} s" if channel.chatter_cooldown else ""
+    return f"{line}{rest}."
