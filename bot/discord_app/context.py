@@ -65,7 +65,10 @@ class Context:
             await self.reconciler.settled(address.server_id)
         channel = await membership.seen(self.core, address, asked_at)
         home_id = address.parent_id or address.channel_id
-        may_hear = partial(self.readers(address.server_id).may_hear, home_id)
+
+        def may_hear(source_id: int) -> bool:
+            return self.readers(address.server_id).may_hear(home_id, source_id)
+
         return Audience(channel, may_hear, reads_history)
 
     async def channel(self, interaction: Interaction) -> Channel:

@@ -6,7 +6,7 @@ import re
 
 from bot.cleaning.clean import normalise
 from bot.errors import LoremError
-from bot.markov.index.blocking import holds_blocked
+from bot.markov.text.blocklist import holds_blocked
 from bot.markov.text.words import fold
 from bot.records import Address, Channel, Source
 from bot.services.core import Core

@@ -1,6 +1,6 @@
-"""`/next`, `/matrix` and `/rate`: the model's numbers."""
+"""`/next`, `/matrix` and `/rate`: the numbers behind the words."""
 
-import asyncio
+from bot.wording import count
 import math
 from dataclasses import dataclass
 from functools import partial
@@ -18,60 +18,58 @@ from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.replies.escaping import quote
 from bot.discord_app.replies.status import voice_name
 from bot.errors import UnknownStartError
-from bot.markov.analysis.matrix import END_COLUMN, Matrix, model_matrix, next_words, text_matrix
+from bot.markov.analysis.matrix import (
+    END_COLUMN,
+    HOW_WORDS_ARE_SPLIT,
+    Matrix,
+    model_matrix,
+    next_words,
+    text_matrix,
+)
 from bot.markov.analysis.rating import Rating, rate
 from bot.markov.writing.starts import close_matches
+from bot.records import Channel
 from bot.services import analysis, moderation
 from bot.services.core import Core
-from bot.services.voices import Voice, Voices
-from bot.wording import count
+from bot.services.speaker import Material, Speaker, Whose
+from bot.services.voices import Voice
 
 LIKELIEST = 10
 BAR = 10  # blocks for the likeliest word
 CLOSE_MATCHES = 3
+CORPUS = "Use one of my ready-made texts instead"
 
 
 @dataclass
 class Analysis(Cog):
     core: Core
     context: Context
-    voices: Voices
+    speaker: Speaker
     suggestions: Suggestions
 
     def __post_init__(self) -> None:
-        self.next_command.autocomplete("word")(self.suggestions.single_words)
+        self.next_command.autocomplete("word")(self.suggestions.phrases)
         self.matrix.autocomplete("around")(self.suggestions.single_words)
+        for command in self.next_command, self.matrix, self.rate_command:
+            command.autocomplete("corpus")(self.suggestions.corpora)
         self.rate_menu = app_commands.ContextMenu(name="Rate", callback=self.rate_message)
 
-    @app_commands.command(name="next", description="See which words tend to follow a word")
-    @app_commands.describe(word="The word to look up")
+    @app_commands.command(name="next", description="See which words tend to come next")
+    @app_commands.describe(word="One to four words, such as: said the", corpus=CORPUS)
     @answers(private=False)
-    async def next_command(self, interaction: Interaction, word: Range[str, 1, 200]) -> Reply | str:
-        word, audience = normalise(word), await self.context.audience(interaction)
-        voice = await self.voices.of(audience, start=word)
-        try:
-            row = await asyncio.to_thread(next_words, voice.model, word, LIKELIEST)
-        except UnknownStartError:
-            return await _unknown(await self.voices.of(audience), word)
-        shown = f"**{quote(row.word, 60)}**"
-        if not row.total:
-            return f"Only blocked words follow {shown} in {voice_name(voice)}. Try another word."
-        lines = [f"After {shown} ({count(row.total, 'time')} in {voice_name(voice)}):"]
-        for follower, times in row.followers:
-            bar = "█" * math.ceil(BAR * times / row.followers[0][1])
-            name = quote(follower or END_COLUMN, 60)
-            lines.append(f"`{bar:<{BAR}} {times / row.total:>6.1%}` {name} ({times:,})")
-        if rest := row.total - sum(times for _, times in row.followers):
-            lines.append(f"Other words make up the remaining {rest / row.total:.1%}.")
-        return "\n".join(lines)
+    async def next_command(
+        self, interaction: Interaction, word: Range[str, 1, 200], corpus: str | None = None
+    ) -> Reply:
+        word, whose = normalise(word), Whose(self.suggestions.corpus_meant(corpus))
+        where = self.context.where(interaction)
+        return await self.speaker.run(where, whose, partial(_followers, word), start=word)
 
-    @app_commands.command(
-        description="Draw the transition matrix of this channel, or of your own text"
-    )
+    @app_commands.command(description="Draw which words follow which, here or in your own text")
     @app_commands.describe(
         text="Your own text. Only you see the result",
         tokens="terms: lower case, punctuation apart (the default). words: as written",
         around="Show the words around this one",
+        corpus=CORPUS,
     )
     @answers(private=False)
     async def matrix(
@@ -80,79 +78,106 @@ class Analysis(Cog):
         text: str | None = None,
         tokens: Literal["terms", "words"] = "terms",
         around: Range[str, 1, 200] | None = None,
+        corpus: str | None = None,
     ) -> Reply:
         conversation(interaction).private = text is not None
-        audience = await self.context.audience(interaction)
-        around = around and normalise(around)
-        found: Matrix
-        if text is None:
-            voice = await self.voices.of(audience, start=around or "")
-            found = await self.core.scheduler.run(
-                partial(asyncio.sleep, 0),
-                lambda _: model_matrix(voice.model, tokens, around=around),
-            )
-        else:
-            blocked = await self.core.models.blocked(audience.channel)
-            found = await self.core.scheduler.run(
-                partial(asyncio.sleep, 0),
-                lambda _: text_matrix(clean_text(text), tokens, around=around, blocked=blocked),
-            )
-        picture, table, drawn = await self.core.workers.pictures.call(analysis.illustrate, found)
-        subject = voice_name(voice) if text is None else "your text"
+        around, whose = around and normalise(around), Whose(self.suggestions.corpus_meant(corpus))
+        here, pictures = await self.context.channel(interaction), self.core.workers.pictures
+
+        def of_text(blocked: frozenset[str]) -> Matrix:
+            return text_matrix(clean_text(text or ""), tokens, around=around, blocked=blocked)
+
+        def of_voice(material: Material) -> tuple[Matrix, str, str]:
+            voice = material.voice
+            found = model_matrix(voice.model, tokens, around=around)
+            return found, voice_name(voice), _title(interaction, voice)
+
+        with pictures.lane.admit():
+            if text is None:
+                where = self.context.where(interaction)
+                found, subject, title = await self.speaker.run(
+                    where, whose, of_voice, start=around or ""
+                )
+            else:
+                blocked = partial(self.core.models.blocked, here)
+                found = await self.core.scheduler.run(blocked, of_text)
+                subject = title = "your text"
+            title = await moderation.shown_name(self.core, here, title)
+            picture, table, drawn = await pictures.call(analysis.illustrate, found, title)
         centre = f", around **{quote(found.around, 60)}**" if found.around else ""
         more = f", and the CSV {len(found.tokens)}" if drawn != found.extent else ""
         return Reply(
-            f"The transition matrix of {subject}{centre}, as `{tokens}`. Rows are “from”: "
-            f"a cell is the chance that its column comes next. The picture shows {drawn}{more}.",
+            f"Which word follows which in {subject}{centre}. Pick a row's word: each cell is the "
+            f"chance that its column's word comes next. The picture shows {drawn}{more}.\n"
+            f"-# {HOW_WORDS_ARE_SPLIT[tokens]}",
             files=[("matrix.png", picture), ("matrix.csv", table)],
         )
 
-    @app_commands.command(
-        name="rate", description="See how much a text resembles this channel's voice"
-    )
-    @app_commands.describe(text="The text to compare")
+    @app_commands.command(name="rate", description="See how much a text sounds like me here")
+    @app_commands.describe(text="The text to compare", corpus=CORPUS)
     @answers(private=True)
-    async def rate_command(self, interaction: Interaction, text: str) -> str:
-        return await self._rate(interaction, clean_text(text))
+    async def rate_command(
+        self, interaction: Interaction, text: str, corpus: str | None = None
+    ) -> str:
+        whose = Whose(self.suggestions.corpus_meant(corpus))
+        return await self._rate(interaction, whose, partial(clean_text, text))
 
     @answers(private=True)
     async def rate_message(self, interaction: Interaction, message: discord.Message) -> str:
-        return await self._rate(interaction, clean_message(message.content))
+        return await self._rate(interaction, Whose(), partial(clean_message, message.content))
 
-    async def _rate(self, interaction: Interaction, text: str) -> str:
-        voice = await self.voices.of(await self.context.audience(interaction))
-        rating = await self.core.scheduler.run(
-            partial(asyncio.sleep, 0), lambda _: rate(voice.model, text)
-        )
-        return (
-            f"**{rating.cosine_rows:.2f}** out of 1 against {voice_name(voice)}. "
-            f"{analysis.verdict(rating)}\n"
-            f"- `cosine_rows` {rating.cosine_rows:.3f}: over the words that the text uses\n"
-            f"- `cosine` {rating.cosine:.3f}: over all words, so near 0 for any short text\n"
-            f"- `known_pairs` {rating.known_pairs:.0%}: its pairs of words that the voice has too\n"
-            f"- `longest_copy` {count(rating.longest_copy, 'word')}"
-            f"{await self._copied_from(interaction, voice, rating)}"
-        )
+    async def _rate(self, interaction: Interaction, whose: Whose, cleaned: partial[str]) -> str:
+        def work(material: Material) -> tuple[Rating, str, Channel | None]:
+            voice = material.voice
+            return rate(voice.model, cleaned()), voice_name(voice), voice.channel
 
-    async def _copied_from(self, interaction: Interaction, voice: Voice, rating: Rating) -> str:
-        if rating.copy_key is None:
-            return ""
-        if voice.channel is None:
-            return f", from {voice_name(voice)}"
-        core = self.core
-        origin = await analysis.origin(core, voice.channel, rating.copy_key)
+        rating, name, channel = await self.speaker.run(self.context.where(interaction), whose, work)
+        lines = [
+            f"**{rating.score:.2f}** out of 1 against {name}. {rating.verdict}",
+            *(f"- {figure.label}: {figure.shown}" for figure in rating.figures),
+        ]
+        if rating.copy_key is not None and channel:
+            lines[-1] += f", from {await self._origin(interaction, channel, rating.copy_key)}"
+        return "\n".join(lines)
+
+    async def _origin(self, interaction: Interaction, channel: Channel, key: int) -> str:
+        origin = await analysis.origin(self.core, channel, key)
         if origin.file:
-            return (
-                f", from {quote(await moderation.shown_name(core, voice.channel, origin.file), 80)}"
-            )
+            return quote(await moderation.shown_name(self.core, channel, origin.file), 80)
         if origin.message_id and interaction.permissions.manage_channels:
-            path = f"{voice.channel.server_id}/{origin.place_id}/{origin.message_id}"
-            return f", from <https://discord.com/channels/{path}>"
-        return ", from a message"
+            path = f"{channel.server_id}/{origin.place_id}/{origin.message_id}"
+            return f"<https://discord.com/channels/{path}>"
+        return "a message"
 
 
-async def _unknown(voice: Voice, word: str) -> Reply:
-    matches = await asyncio.to_thread(close_matches, voice.model, word, CLOSE_MATCHES)
-    others = " or ".join(f"**{quote(match, 60)}**" for match in matches)
-    cure = f"Did you mean {others}?" if others else "Try another."
-    return Reply(f"I don't know that word in {voice_name(voice)}. {cure}", private=True)
+def _followers(typed: str, material: Material) -> Reply:
+    model, name = material.voice.model, voice_name(material.voice)
+    try:
+        row = next_words(model, typed, LIKELIEST)
+    except UnknownStartError:
+        matches = close_matches(model, typed, CLOSE_MATCHES)
+        others = " or ".join(f"**{quote(match, 60)}**" for match in matches)
+        cure = f"Did you mean {others}?" if others else "Try other words."
+        return Reply(f"I have not read that in {name}. {cure}", private=True)
+    shown = f"**{quote(row.word, 120)}**"
+    if not row.total:
+        return Reply(f"Only words that I don't say follow {shown} in {name}. Try others.")
+    lines = [f"After {shown} ({count(row.total, 'time')} in {name}):"]
+    for follower, times in row.followers:
+        bar = "█" * math.ceil(BAR * times / row.followers[0][1])
+        word = quote(follower or END_COLUMN, 60)
+        lines.append(f"`{bar:<{BAR}} {times / row.total:>6.1%}` {word} ({times:,})")
+    if rest := row.total - sum(times for _, times in row.followers):
+        lines.append(f"Other words make up the remaining {rest / row.total:.1%}.")
+    return Reply("\n".join([*lines, f"-# {HOW_WORDS_ARE_SPLIT['words']}"]))
+
+
+def _title(interaction: Interaction, voice: Voice) -> str:
+    """The same as `voice_name`, for a picture, which can hold no link."""
+    if voice.corpus:
+        return voice.corpus.name
+    guild = interaction.guild
+    if voice.server:
+        return guild.name if guild else "this server"
+    place = guild and voice.channel and guild.get_channel_or_thread(voice.channel.id)
+    return f"#{place.name}" if place else "this channel"

@@ -23,6 +23,7 @@ from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request, pars
 from bot.services.speaker import Answer, Material, Speaker, Whose
 from bot.services.voices import Voices
 
+EXPLANATION_LENGTH = 1700  # which leaves room for escapes
 CLOSE_MATCHES = 4  # with the random start, one row of buttons
 
 
@@ -99,8 +100,9 @@ class Lorem(Cog):
         text = texts.text_of(interaction.message.content if interaction.message else "")
 
         def work(material: Material) -> str:
-            models = filter(None, [material.voice.model, material.support])
-            return fit(explain(list(models), text, order.request.order).render())
+            models = [material.voice.model, *filter(None, [material.support])]
+            found = explain(models, text, order.request.order)
+            return fit(found.render(limit=EXPLANATION_LENGTH, names=["what I learned", "everyday chat"]))
 
         where = self.context.where(interaction)
         return await self.speaker.run(where, _whose(interaction, order), work)

@@ -1,5 +1,6 @@
 """What several commands' options have in common."""
 
+from bot.markov.writing.request import MAX_ORDER
 from bot.services.models import corpora
 from bot.services.speaker import Speaker
 import asyncio
@@ -50,6 +51,10 @@ class Suggestions:
     async def starts(self, interaction: Interaction, typed: str) -> Choices:
         words = interaction.namespace.words
         return await self._suggested(interaction, typed, words if isinstance(words, int) else None)
+
+    async def phrases(self, interaction: Interaction, typed: str) -> Choices:
+        found = await self._suggested(interaction, typed, 1)
+        return [each for each in found if len(each.value.split()) <= MAX_ORDER]
 
     async def single_words(self, interaction: Interaction, typed: str) -> Choices:
         return [

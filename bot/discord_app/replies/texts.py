@@ -2,23 +2,22 @@
 
 from bot.discord_app.replies.conversation import Reply
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH, escape, shorten, unescape
-from bot.markov.writing.formats import Format, formatted
+from bot.markov.writing.formats import EXTENSIONS, Format, formatted
 from bot.markov.writing.request import Unit
 
 PREVIEW_LENGTH = 500
 FENCE = "```"
-ENDINGS: dict[Format, str] = {"text": "txt", "markdown": "md", "html": "html", "json": "json"}
 
 
 def shown(text: str, unit: Unit, format: Format, above: str = "", below: str = "") -> Reply:
     """`above` and `below` are whole lines of our own."""
     ready = formatted(text, unit, format)
     if len(ready) <= MESSAGE_LENGTH and (format == "text" or FENCE not in ready):
-        body = escape(ready) if format == "text" else f"{FENCE}{ENDINGS[format]}\n{ready}\n{FENCE}"
+        body = escape(ready) if format == "text" else f"{FENCE}{EXTENSIONS[format]}\n{ready}\n{FENCE}"
         if len(whole := _lines(above, body, below)) <= MESSAGE_LENGTH:
             return Reply(whole)
     preview = _lines(above, escape(shorten(text, PREVIEW_LENGTH)), below)
-    return Reply(preview, files=[(f"lorem.{ENDINGS[format]}", f"{ready}\n".encode())])
+    return Reply(preview, files=[(f"lorem.{EXTENSIONS[format]}", f"{ready}\n".encode())])
 
 
 def text_of(content: str) -> str:
