@@ -28,8 +28,9 @@ def export(lines):
     for number, line in enumerate(cycle(lines), 10**17):
         messages.append({"id": str(number), "content": line, "author": {"id": str(10**17)}})
         if (words := words + len(line.split())) >= WORDS:
-            messages[0] |= {"type": "Default", "isPinned": False}
-            return json.dumps({"messages": messages}, separators=",:")
+            break
+    messages[0] |= {"type": "Default", "isPinned": False}
+    return json.dumps({"messages": messages}, separators=",:")
 
 
 class Crowd:
@@ -92,7 +93,12 @@ async def measure(seconds):
             crowd.every(0.25, lambda: talker.say(large, f"{rng.choice(lines)} n{next(numbers)}"))
             crowd.every(2, lambda: role.update(manage_messages=bool(next(numbers) % 2)))
             typing = {"start": "a a a a a a a a"}
-            crowd.every(0.1, lambda: keys.append(asyncio.create_task(joker.autocomplete(spelled, "lorem", **typing))))
+            crowd.every(
+                0.1,
+                lambda: keys.append(
+                    asyncio.create_task(joker.autocomplete(spelled, "lorem", **typing))
+                ),
+            )
             home.owner.begin(spelled, "learn history")
             loads = {
                 "Five members: `/lorem the 10000`": [

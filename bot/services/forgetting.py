@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from bot.records import FOREVER, Member
 from bot.services.core import Core
 from bot.store import erasing, members, sources
 

@@ -1,8 +1,7 @@
 """A channel's settings, and the words that a server has blocked."""
 
-from functools import partial
-import asyncio
 import re
+from functools import partial
 
 from bot.cleaning.clean import normalise
 from bot.errors import LoremError
@@ -50,7 +49,9 @@ async def unblock(core: Core, server_id: int, typed: str) -> int:
     words = set(_listed_words(typed))
     async with core.database.write() as sql:
         # An earlier release may have stored a word in a spelling that folds further today.
-        meant = [word for word in await servers.blocked_words(sql, server_id) if fold(word) in words]
+        meant = [
+            word for word in await servers.blocked_words(sql, server_id) if fold(word) in words
+        ]
         return await servers.unblock(sql, server_id, meant)
 
 

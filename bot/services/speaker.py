@@ -8,12 +8,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from bot.cleaning.clean import clean_message, normalise
+from bot.cleaning.clean import clean_message
 from bot.cleaning.screening import screened
-from bot.errors import LoremError, UnknownStartError
-from bot.markov.analysis.explain import explain
+from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
-from bot.markov.text.blocklist import holds_blocked
 from bot.markov.writing.generate import wants_support
 from bot.markov.writing.reply import reply_to
 from bot.markov.writing.request import Request, Unit

@@ -20,6 +20,18 @@ def words_of(reply):
     return plain(reply.content).split()
 
 
+def borrowed(reply):
+    """The words of a text that came from a bundled corpus instead, and the line that says so."""
+    text, _, line = reply.content.rpartition("\n-# ")
+    assert text and not reply.ephemeral, reply
+    return plain(text).split(), line
+
+
+def is_unknown(reply):
+    """Whether `/lorem` had to do without the channel's voice."""
+    return reply.ephemeral or "\n-# " in reply.content
+
+
 def refusal(reply):
     """What a private reply reads like."""
     assert reply.ephemeral, reply

@@ -30,9 +30,7 @@ async def test_long_texts_fill_a_bounded_queue_that_short_ones_pass(bot, server,
     assert all(reply.seconds is not None for reply in flood), "each was told something"
 
 
-async def test_a_word_of_many_spellings_stalls_no_other_server(
-    stranger, bot, channel, alice, bob
-):
+async def test_a_word_of_many_spellings_stalls_no_other_server(stranger, bot, channel, alice, bob):
     rng = random.Random(0)
     await alice.run(channel, "learn on")
     for _ in range(100):

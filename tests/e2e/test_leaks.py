@@ -3,6 +3,7 @@
 import pytest
 
 from tests.e2e.speaking import everything_in, refusal, teach, words_of
+from tests.services.listening import export as export_of
 
 SECRETS = ("xylophone", "zeppelin", "blueprints")
 
@@ -129,3 +130,61 @@ async def test_a_voice_is_not_passed_on_or_kept_by_a_channel_that_opens(
     for place in (middle, channel):
         assert not await leaks(place)
     assert "/channel voice" in refusal(await bob.run(middle.thread("t"), "lorem", start="the"))
+
+
+async def test_a_spoiler_channel_lends_its_voice_to_no_other(bot, server, channel, alice, fill):
+    ending = server.channel("ending", spoiler=True)
+    await fill(ending)
+    assert "spoiler" in refusal(await alice.run(channel, "channel voice", channel=ending))
+
+
+async def test_whoever_may_not_read_the_history_hears_none_of_it(
+    bot, discord, channel, alice, bob, fill, leaks
+):
+    await alice.run(channel, "learn on")
+    await alice.run(channel, "privacy mimic", allow=True)
+    for _ in range(3):
+        alice.say(channel, "the zeppelin is hidden")
+    old = await alice.run(channel, "lorem", start="zeppelin 3", order="4")
+    assert await leaks(channel, old)
+
+    channel.overwrite(alice, read_message_history=False)
+    assert not await leaks(channel, old)
+    question = alice.say(channel, f"{discord.me.mention} what is hidden")
+    await discord.until(lambda: any(post.reply_to is question for post in channel.posts))
+    assert "zeppelin" not in channel.posts[-1].content
+    learned = await (await alice.run(channel, "train", file=("a.txt", "the end"))).until("Learned")
+    assert "zeppelin" not in learned.content
+    assert words_of(await bob.run(channel, "lorem", start="zeppelin 2")) == ["zeppelin", "is"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda source: source.overwrite(source.server.everyone, view_channel=False),
+        lambda source: source.update(nsfw=True),
+        lambda source: source.update(spoiler=True),
+    ],
+    ids=["private", "age-restricted", "spoiler"],
+)
+async def test_a_channel_drops_out_of_the_servers_voice_at_once(
+    bot, discord, server, channel, alice, fill, leaks, change
+):
+    source = server.channel("source")
+    source.overwrite(discord.me, view_channel=True)
+    await fill(source)
+    assert "this server" in (await alice.run(channel, "channel voice", server=True)).content
+    old = await alice.run(channel, "lorem", start="zeppelin 2")
+    assert words_of(old) == ["zeppelin", "is"]
+    assert "xylophone" not in everything_in(await alice.run(channel, "next", word="the"))
+
+    change(source)
+    assert not await leaks(channel, old)
+
+
+async def test_a_discord_export_is_refused_without_a_key(stopped_bot, channel, alice):
+    bot = await stopped_bot.start(LOREM_DATABASE_KEY=None)
+    export = "export.json", export_of([(10**17, 10**17 + 1, "the zeppelin is hidden")])
+    reply = await (await alice.run(channel, "train", file=export)).until("Nothing was learned")
+    assert "LOREM_DATABASE_KEY" in refusal(reply)
+    assert not any(b"zeppelin" in path.read_bytes() for path in bot.data_dir.glob("lorem.db*"))

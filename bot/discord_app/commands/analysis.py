@@ -1,6 +1,5 @@
 """`/next`, `/matrix` and `/rate`: the numbers behind the words."""
 
-from bot.wording import count
 import math
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +32,7 @@ from bot.services import analysis, moderation
 from bot.services.core import Core
 from bot.services.speaker import Material, Speaker, Whose
 from bot.services.voices import Voice
+from bot.wording import count
 
 LIKELIEST = 10
 BAR = 10  # blocks for the likeliest word

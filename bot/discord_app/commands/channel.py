@@ -19,7 +19,6 @@ from bot.discord_app.translation import address_of
 from bot.errors import LoremError
 from bot.services import moderation
 from bot.services.core import Core
-from bot.services.models import corpora
 from bot.services.voices import Voices
 from bot.wording import count
 
@@ -82,7 +81,8 @@ class ChannelSettings(
         return f"{await self.status.voice_line(self.context.where(interaction))}\nTry `/speak`."
 
     @app_commands.command(
-        name="chatter", description="Choose whether I answer mentions, and how often I chime in unasked"
+        name="chatter",
+        description="Choose whether I answer mentions, and how often I chime in unasked",
     )
     @app_commands.describe(
         chance="The percentage of messages that I answer unasked. 0 for none",

@@ -102,12 +102,16 @@ class Lorem(Cog):
         def work(material: Material) -> str:
             models = [material.voice.model, *filter(None, [material.support])]
             found = explain(models, text, order.request.order)
-            return fit(found.render(limit=EXPLANATION_LENGTH, names=["what I learned", "everyday chat"]))
+            return fit(
+                found.render(limit=EXPLANATION_LENGTH, names=["what I learned", "everyday chat"])
+            )
 
         where = self.context.where(interaction)
         return await self.speaker.run(where, _whose(interaction, order), work)
 
-    async def _write(self, interaction: Interaction, order: Order, seed: int | None = None) -> Reply:
+    async def _write(
+        self, interaction: Interaction, order: Order, seed: int | None = None
+    ) -> Reply:
         where, whose = self.context.where(interaction), _whose(interaction, order)
         try:
             return _shown(await self.speaker.write(where, whose, order.request, seed), order)
@@ -137,7 +141,8 @@ def _shown(answer: Answer, order: Order) -> Reply:
     if order.member_id:
         above = f"**Generated** in the style of <@{order.member_id}>, not a quote:"
     if answer.stands_in and answer.corpus:
-        below = f"-# I have not read that here, so this is from my ready-made text “{quote(answer.corpus)}”."
+        name = quote(answer.corpus)
+        below = f"-# I have not read that here, so this is from my ready-made text “{name}”."
     reply = texts.shown(answer.text, answer.request.unit, order.format, above, below)
     buttons = [again.button("again", "Again", order)]
     if order.format == "text" or reply.files:
@@ -149,7 +154,9 @@ def _shown(answer: Answer, order: Order) -> Reply:
 def _offers(matches: list[str], order: Order) -> Reply:
     buttons = [
         again.button("again", label, order._replace(request=replace(order.request, start=start)), n)
-        for n, (label, start) in enumerate([*zip(matches, matches, strict=True), ("Random start", "")])
+        for n, (label, start) in enumerate(
+            [*zip(matches, matches, strict=True), ("Random start", "")]
+        )
     ]
     cure = "Did you mean one of these?" if matches else "Try other words."
     text = f"I only use words that I have read, and I have not read that. {cure}"

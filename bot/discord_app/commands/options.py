@@ -1,8 +1,5 @@
 """What several commands' options have in common."""
 
-from bot.markov.writing.request import MAX_ORDER
-from bot.services.models import corpora
-from bot.services.speaker import Speaker
 import asyncio
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
@@ -13,8 +10,11 @@ from discord import Interaction, app_commands
 from bot.discord_app.context import Context
 from bot.discord_app.replies.escaping import shorten
 from bot.errors import LoremError
-from bot.services import moderation, speaking
+from bot.markov.writing.request import MAX_ORDER
+from bot.services import moderation
 from bot.services.core import Core
+from bot.services.models import corpora
+from bot.services.speaker import Speaker
 from bot.services.voices import Voices
 
 Choices = list[app_commands.Choice[str]]
@@ -66,7 +66,9 @@ class Suggestions:
         offered: list[str] = []
 
         async def fill() -> None:
-            if not await moderation.is_blocked(self.core, await self.context.channel(interaction), typed):
+            if not await moderation.is_blocked(
+                self.core, await self.context.channel(interaction), typed
+            ):
                 offered.append(typed.strip())
             where = self.context.where(interaction)
             corpus = self.corpus_meant(interaction.namespace.corpus)

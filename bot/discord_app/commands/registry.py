@@ -1,6 +1,5 @@
 """Builds the commands, each with what it works with."""
 
-from bot.services.speaker import Speaker
 from bot.discord_app.chatter import Chatter
 from bot.discord_app.commands.about import About
 from bot.discord_app.commands.analysis import Analysis
@@ -15,6 +14,7 @@ from bot.discord_app.context import Context
 from bot.discord_app.replies.status import Status
 from bot.discord_app.tasks import Tasks
 from bot.services.core import Core
+from bot.services.speaker import Speaker
 from bot.services.training import Training
 from bot.services.voices import Voices
 

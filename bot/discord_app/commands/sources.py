@@ -38,7 +38,9 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     def __post_init__(self) -> None:
         self.remove.autocomplete("source")(self._source_choices)
 
-    @app_commands.command(name="list", description="See which files and messages I have learned here")
+    @app_commands.command(
+        name="list", description="See which files and messages I have learned here"
+    )
     @answers(private=True)
     async def list_command(self, interaction: Interaction) -> Reply:
         if not (found := await self._listed(interaction)):

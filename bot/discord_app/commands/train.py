@@ -1,7 +1,5 @@
 """`/train`."""
 
-from bot.services.speaker import Speaker, Whose
-from bot.services.voices import Audience
 import asyncio
 import io
 from contextlib import suppress
@@ -29,9 +27,11 @@ from bot.discord_app.replies.escaping import escape, quote
 from bot.discord_app.tasks import Tasks
 from bot.errors import LoremError
 from bot.markov.writing.request import Request
-from bot.services import moderation, speaking
+from bot.services import moderation
 from bot.services.core import Core
+from bot.services.speaker import Speaker, Whose
 from bot.services.training import Training, Upload
+from bot.services.voices import Audience
 
 PROGRESS_SECONDS = 2
 DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_read=30)
@@ -105,7 +105,9 @@ class Train(Cog):
     async def _what_next(self, interaction: Interaction) -> str:
         async def own_text() -> Audience:
             audience = await self.context.audience(interaction)
-            own = audience.channel._replace(voice_corpus=None, voice_channel_id=None, voice_server=False)
+            own = audience.channel._replace(
+                voice_corpus=None, voice_channel_id=None, voice_server=False
+            )
             return audience._replace(channel=own)
 
         text = ""

@@ -14,12 +14,12 @@ CANCELLED = "Cancelled. Nothing was changed."
 
 class Questions:
     def __init__(self) -> None:
-        self._open: dict[int, asyncio.Future[tuple[Interaction, bool]]] = {}
+        self._open: dict[str, asyncio.Future[tuple[Interaction, bool]]] = {}
 
     async def confirm(self, interaction: Interaction, question: str, verb: str) -> None:
         """Returns on a yes. The question is private, so only the one who was asked can answer."""
         talk = conversation(interaction)
-        answer = self._open[interaction.id] = asyncio.get_running_loop().create_future()
+        answer = self._open[str(interaction.id)] = asyncio.get_running_loop().create_future()
         buttons: list[discord.ui.Button[discord.ui.View]] = [
             discord.ui.Button(
                 label=verb,
@@ -36,14 +36,14 @@ class Questions:
                 "No answer came, so nothing was changed. Run the command again."
             ) from None
         finally:
-            del self._open[interaction.id]
+            del self._open[str(interaction.id)]
         await talk.move_to(press, "On it…" if yes else CANCELLED)
         if not yes:
             raise LoremError(CANCELLED)
 
     async def pressed(self, interaction: Interaction, data: str) -> None:
         question, _, choice = data.partition(":")
-        answer = self._open.get(int(question))
+        answer = self._open.get(question)
         if answer and not answer.done():
             answer.set_result((interaction, choice == "yes"))
         else:

@@ -13,7 +13,9 @@ def shown(text: str, unit: Unit, format: Format, above: str = "", below: str = "
     """`above` and `below` are whole lines of our own."""
     ready = formatted(text, unit, format)
     if len(ready) <= MESSAGE_LENGTH and (format == "text" or FENCE not in ready):
-        body = escape(ready) if format == "text" else f"{FENCE}{EXTENSIONS[format]}\n{ready}\n{FENCE}"
+        body = (
+            escape(ready) if format == "text" else f"{FENCE}{EXTENSIONS[format]}\n{ready}\n{FENCE}"
+        )
         if len(whole := _lines(above, body, below)) <= MESSAGE_LENGTH:
             return Reply(whole)
     preview = _lines(above, escape(shorten(text, PREVIEW_LENGTH)), below)
