@@ -4,6 +4,7 @@ The bot does not know who holds which role, so it asks whether any member at all
 sees one channel and not the other.
 """
 
+from bot.discord_app.internals import is_hidden, is_spoiler
 from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
@@ -14,7 +15,6 @@ Channel = discord.abc.GuildChannel
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
 VIEW, HISTORY = "view_channel", "read_message_history"
-HIDDEN_NAME = "___hidden___"  # how Discord sends a channel that the bot cannot view
 NEEDED = discord.Permissions(
     view_channel=True,
     read_message_history=True,
@@ -42,7 +42,7 @@ class _Say(NamedTuple):
 
 
 def can_view(channel: Channel | None) -> bool:
-    if channel is None or channel.name == HIDDEN_NAME or channel.guild.me is None:
+    if channel is None or is_hidden(channel) or channel.guild.me is None:
         return False
     return channel.permissions_for(channel.guild.me).view_channel
 
@@ -110,7 +110,7 @@ class Readers:
             for right in (VIEW, HISTORY)
         }
         return _Rules(
-            getattr(channel, "nsfw", True), bool(getattr(channel, "flags", 0)), overwrites
+            getattr(channel, "nsfw", True), is_spoiler(channel), overwrites
         )
 
     @staticmethod

@@ -16,7 +16,7 @@ class Origin(NamedTuple):
     message_id: int | None = None
 
 
-def illustrate(matrix: Matrix, source: str) -> tuple[bytes, bytes, str]:
+def illustrate(matrix: Matrix, source: str = "") -> tuple[bytes, bytes, str]:
     """The heat map, the table as CSV, and how much of the matrix the picture holds."""
     from bot.pictures.heat_map import MAX_TOKENS, heat_map
 
