@@ -4,12 +4,13 @@ The bot does not know who holds which role, so it asks whether any member at all
 sees one channel and not the other.
 """
 
-from bot.discord_app.internals import is_hidden, is_spoiler
 from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import discord
+
+from bot.discord_app.internals import is_hidden, is_spoiler
 
 Channel = discord.abc.GuildChannel
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
@@ -109,9 +110,7 @@ class Readers:
             right: frozenset((target.id, getattr(rule, right)) for target, rule in listed)
             for right in (VIEW, HISTORY)
         }
-        return _Rules(
-            getattr(channel, "nsfw", True), is_spoiler(channel), overwrites
-        )
+        return _Rules(getattr(channel, "nsfw", True), is_spoiler(channel), overwrites)
 
     @staticmethod
     def _has_outsider(

@@ -25,15 +25,23 @@ async def test_next_and_matrix_show_the_published_numbers(bot, channel, alice, b
     await teach(alice, channel, FOX)
     lines = render((await bob.run(channel, "next", word="QUICK")).content)[0].splitlines()
     assert lines[0].startswith("After quick (2 times")
-    assert [line.split()[1:] for line in lines[1:]] == [
+    assert [line.split()[1:] for line in lines[1:3]] == [
         ["50.0%", "black", "(1)"],
         ["50.0%", "brown", "(1)"],
     ]
     assert "Did you mean quick" in refusal(await bob.run(channel, "next", word="quack"))
-    assert "single word" in refusal(await bob.run(channel, "next", word="the quick"))
+    assert "other figures" in lines[3]
+    assert (
+        "After the quick (1 time"
+        in render((await bob.run(channel, "next", word="the quick")).content)[0]
+    )
+    assert "1 to 4 words" in refusal(await bob.run(channel, "next", word="a b c d e"))
+    assert "knight" in (await bob.run(channel, "next", word="said the", corpus="knight")).content
+    assert "office" in (await bob.run(channel, "matrix", corpus="office")).content
+    assert "office" in (await bob.run(channel, "rate", text="of the", corpus="office")).content
 
     terms = await bob.run(channel, "matrix")
-    assert not terms.ephemeral and "`terms`" in terms.content and "“from”" in terms.content
+    assert not terms.ephemeral and "9 terms" in terms.content and "other figures" in terms.content
     cells = table_of(terms)
     assert (len(cells), cells["quick", "brown"], cells["dog", "."]) == (9, 0.5, 1)
     assert table_of(await bob.run(channel, "matrix", tokens="words"))["dog.", "dog."] == 1
@@ -54,7 +62,7 @@ async def test_next_and_matrix_show_the_published_numbers(bot, channel, alice, b
 async def test_rate_names_its_figures_and_the_source_of_a_copy(bot, channel, alice, bob):
     await teach(alice, channel, FOX, "fox.txt")
     text = refusal(await bob.run(channel, "rate", text="the quick brown"))
-    for part in ("cosine_rows 0.866", "cosine 0.387", "known_pairs 100%", "2 words, from fox.txt"):
+    for part in ("its words: 0.866", "short text: 0.387", "has too: 100%", "2 words, from fox.txt"):
         assert part in text
     assert "resemblance, not quality" in text
     assert refusal(await bob.menu(bob.say(channel, "the **quick** brown"), "Rate")) == text
@@ -96,7 +104,7 @@ async def test_unspaced_scripts_in_every_command(bot, channel, alice, bob, text,
     assert len(words_of(before[0])) < 100, "segments are joined without spaces"
     assert not any(PHRASE_END in everything_in(reply) for reply in before)
     assert all(blocked in everything_in(reply) for reply in before[1:3])
-    assert f"longest_copy {len(split(text))} words" in refusal(
+    assert f"exact copy: {len(split(text))} words" in refusal(
         await bob.run(channel, "rate", text=text)
     )
 

@@ -21,20 +21,20 @@ async def test_words_that_do_not_stand_together_are_written_around(bot, channel,
     for each in reply, await bob.click(reply, "Again"):
         words = words_of(each)
         assert len(words) == 12 and {"yak", "zebra"} & set(words)
-        assert "qwzx" not in json.dumps(each.message.payload)
+        assert "qwzx" not in each.content + json.dumps(each.buttons)
     assert words_of(await bob.run(channel, "lorem", start="one two " * 20 + "moss"))
 
 
 async def test_a_bundled_corpus_stands_in_at_every_size(bot, channel, alice, bob):
     async def answered():
-        for word, corpus in ("pizza", "banter"), ("squire", "knight"), ("adipiscing", "lorem"):
+        for word, corpus in ("minecraft", "banter"), ("squire", "knight"), ("adipiscing", "lorem"):
             reply = await bob.run(channel, "lorem", start=f"{word} 12")
             if corpus == "knight" and "-# " not in reply.content:
                 continue  # it is the voice itself until the channel has learned something
             words, line = borrowed(reply)
             assert (fold(words[0]), len(words)) == (word, 12)
             assert corpus in line
-        assert len(borrowed(await bob.run(channel, "lorem", start="pizza"))[0]) > 1
+        assert len(borrowed(await bob.run(channel, "lorem", start="minecraft"))[0]) > 1
 
     await answered()
     await alice.run(channel, "learn on")
@@ -61,7 +61,9 @@ async def test_lengths_as_people_type_them(bot, channel, bob):
         assert len((await text(start)).split()) == 12
     assert 100 < len(await text("140 characters")) <= 140
     assert len(set((await text("5 titles")).split("\n"))) == 5
-    assert [40 <= len(each.split()) <= 100 for each in (await text("2 paragraphs")).split("\n\n")] == [True] * 2
+    assert [
+        40 <= len(each.split()) <= 100 for each in (await text("2 paragraphs")).split("\n\n")
+    ] == [True] * 2
     assert "the 3 sentences" in (await bob.autocomplete(channel, "lorem", start="the 3")).choices
 
 
@@ -88,7 +90,7 @@ async def test_why_is_private_and_shows_no_word_beyond_the_text(bot, channel, al
     reply = await bob.run(channel, "lorem", start="The yak 6", order=order)
     why = refusal(await alice.click(reply, "Why?"))
     said = set(map(fold, words_of(reply)))
-    shown = {word for word in re.findall(r"\w+", why.lower())} & set(map(fold, f"{YAKS} gnu".split()))
+    shown = set(re.findall(r"\w+", why.lower())) & set(map(fold, f"{YAKS} gnu".split()))
     assert "yak" in shown and shown <= said | {"the", "by"}
     assert ("%" in why) == (order == "2")
 

@@ -43,15 +43,18 @@ async def test_a_blocked_word_is_in_no_output(bot, discord, server, channel, ali
     for order in ("auto", "1", "4"):
         assert len(words_of(await bob.run(channel, "lorem", start="only 50", order=order))) == 50
     assert words_of(await bob.run(channel, "lorem", start="grumbler 1")) == ["grumbler"]
-    assert "don't know" in refusal(await bob.run(channel, "lorem", start="grumble"))
-    assert "Only blocked words follow" in (await bob.run(channel, "next", word="only")).content
+    assert "have not read" in refusal(await bob.run(channel, "lorem", start="grumble"))
+    assert (
+        "Only words that I don't say follow"
+        in (await bob.run(channel, "next", word="only")).content
+    )
     assert (await bot.cli("next", "only", "--json", "--channel", channel.id)).stdout == "[]\n"
     bob.say(channel, f"{discord.me.mention} grumble grumble")
     await discord.until(lambda: channel.posts)
     assert "grumble" not in channel.posts[0].content.lower().replace("grumbler", "")
 
     await bot.restart()
-    assert "don't know" in refusal(await bob.run(channel, "lorem", start="grumble"))
+    assert "have not read" in refusal(await bob.run(channel, "lorem", start="grumble"))
     assert "Unblocked 1 word" in refusal(
         await alice.run(channel, "channel unblock", word="Grumble")
     )
@@ -71,7 +74,7 @@ async def test_the_list_is_one_servers_and_covers_corpora(bot, discord, channel,
 
     text = everything_in(await bob.run(channel, "lorem", start="the 2000"))
     assert "knight" in text and "squire" not in text
-    assert "has it" not in refusal(await bob.run(channel, "lorem", start="ipsum"))
+    assert "have not read" in refusal(await bob.run(channel, "lorem", start="ipsum"))
     other = discord.server("other")
     assert words_of(await other.member(bob).run(other.channel("c"), "lorem", start="squire"))
 

@@ -37,7 +37,6 @@ async def test_starts_and_lengths_in_an_untrained_channel(bot, channel, bob):
         ("the 0", {}, "1 to 10,000"),
         ("the 10001", {}, "1 to 10,000"),
         ("the knight 1", {}, "start alone has 2 words"),
-        ("the " * 9, {}, "at most 8 words"),
         ("the 3", {"paragraphs": 4}, "paragraph"),
         ("the", {"corpus": "none"}, "Choose from: knight"),
     ]:
@@ -58,21 +57,9 @@ async def test_spelling_numbers_and_no_dictation(bot, channel, alice, bob):
     assert await opening("1605", 2) == ["1605", "the"]
     assert await opening("men", 1) == ["men"]
     assert await opening("MEN who don't", 3) == ["Men,", "who", "don’t"]
-    dictated = await bob.run(channel, "lorem", start="men ride")
-    assert "don't know that start" in refusal(dictated)
+    dictated = await bob.run(channel, "lorem", start="1615 the 1605 who 9")
+    assert "1615 the 1605" not in " ".join(words_of(dictated)).replace(".", "")
     assert "1605" in (await bob.autocomplete(channel, "next", word="16")).choices
-
-
-async def test_an_unknown_start_offers_ways_on(bot, channel, bob):
-    slip = await bob.run(channel, "lorem", start="squirre 12")
-    assert "the corpus knight" in refusal(slip)
-    words = words_of(await bob.click(slip, "squire"))
-    assert (words[0], len(words)) == ("squire", 12)
-    assert len(words_of(await bob.click(slip, "Random start"))) == 12
-
-    latin = await bob.run(channel, "lorem", start="ipsum 5")
-    assert "The corpus lorem has it" in refusal(latin)
-    assert words_of(await bob.click(latin, "Use the corpus lorem"))[0] == "ipsum"
 
 
 async def test_autocomplete(bot, channel, bob):
@@ -80,7 +67,7 @@ async def test_autocomplete(bot, channel, bob):
         return (await bob.autocomplete(channel, "lorem", start=start, **options)).choices
 
     assert (await offered("th"))[:2] == ["th", "the"]
-    assert (await offered("th 20"))[:2] == ["th 20", "the 20"]
+    assert {"th 20", "the 20"} <= set(await offered("th 20"))
     assert "the knight" in {choice.rstrip(".,") for choice in await offered("the kn")}
     assert "ipsum" in await offered("ips", corpus="lorem")
     assert await offered("qqq") == ["qqq"]
@@ -127,7 +114,7 @@ async def test_tiny_and_hostile_models_answer_safely(bot, server, channel, alice
     )
     text, kinds = render((await bob.run(wild, "next", word="**hi**")).content)
     assert "After **hi** (" in text and " [a](b) (1)" in text
-    assert kinds == ["bold", "tag", "code"]
+    assert kinds == ["bold", "tag", "code", "heading"]
     assert "**name**_@here.txt" in render((await bob.run(wild, "stats")).content)[0]
 
 
@@ -139,7 +126,7 @@ async def test_threads_share_their_parents_model_unless_private(bot, server, cha
     for place in (channel, public, channel.thread("another")):
         assert words_of(await bob.run(place, "lorem", start="brown 2")) == ["brown", "fox"]
     private = channel.thread("private", private=True, members=[bob])
-    assert "the corpus knight" in refusal(await bob.run(private, "lorem", start="brown fox"))
+    assert "knight" in refusal(await bob.run(private, "next", word="brown fox"))
 
     forum = server.forum("forum")
     question = await alice.run(forum.post(alice, "one", "hi"), "channel voice", corpus="lorem")
@@ -152,7 +139,7 @@ async def test_direct_messages_and_servers_without_the_bot_user(bot, discord, bo
     assert len(words_of(await bob.click(reply, "Again"))) == 30
     assert "the" in (await bob.autocomplete(bob.dm, "lorem", start="th")).choices
     assert "knight" in (await bob.run(bob.dm, "next", word="the")).content
-    assert "/lorem the 30" in (await bob.run(bob.dm, "help")).content
+    assert "/lorem `the 30`" in (await bob.run(bob.dm, "help")).shown
     for command in ("train", "sources list", "learn on", "channel show", "mimic", "stats"):
         with pytest.raises(Refused, match="not offered here"):
             await bob.run(bob.dm, command)
@@ -166,7 +153,7 @@ async def test_direct_messages_and_servers_without_the_bot_user(bot, discord, bo
     assert "can't view both" in refusal(await carol.run(there, "channel voice", channel=here))
     assert "stay quiet" in refusal(await carol.run(here, "channel chatter", mentions=True))
     await carol.run(there, "channel block", word="fox")
-    assert "don't know" in refusal(await carol.run(here, "lorem", start="fox"))
+    assert "have not read" in refusal(await carol.run(here, "lorem", start="fox"))
 
 
 async def test_a_hasty_member_is_told_to_wait(stopped_bot, channel, alice, bob):

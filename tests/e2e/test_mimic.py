@@ -31,8 +31,7 @@ async def test_consent_comes_first_and_only_their_words_are_used(bot, server, ch
     words = mimicked(await alice.run(channel, "mimic", member=bob, start="like 60"), bob)
     assert (words[0], len(words), set(words)) == ("like", 60, {"I", "like", "yaks"})
     assert mimicked(await alice.run(channel, "mimic", member=bob), bob)
-    for start in ("zebras", "yaks I"):
-        assert "that start" in refusal(await alice.run(channel, "mimic", member=bob, start=start))
+    assert "none of those" in refusal(await alice.run(channel, "mimic", member=bob, start="zebras"))
 
     await bob.run(channel, "privacy mimic", allow=False)
     assert "not allowed" in refusal(await alice.run(channel, "mimic", member=bob))

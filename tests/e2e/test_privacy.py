@@ -2,7 +2,7 @@
 
 import io
 import json
-import secrets
+import random
 import zipfile
 
 from tests.e2e.learning import confirmed, forget, held, known, on_disk, read_history
@@ -92,7 +92,10 @@ async def test_a_manager_removes_a_member_who_left(bot, server, channel, alice, 
 
 
 async def test_a_large_export_comes_in_parts(bot, discord, channel, alice, bob):
-    texts = [secrets.token_hex(40) for _ in range(300)]
+    rng = random.Random(0)
+    texts = [
+        " ".join("".join(rng.choices("abcdefghij", k=9)) for _ in range(9)) for _ in range(300)
+    ]
     channel.seed(texts, bob)
     await read_history(alice, channel)
     discord.upload_limit = 10_000

@@ -11,7 +11,7 @@ CAT = "A lazy cat sleeps."
 @pytest.fixture
 def knows(channel, bob):
     async def knows(start, place=channel):
-        return not (await bob.run(place, "lorem", start=start)).ephemeral
+        return not (await bob.run(place, "next", word=start)).ephemeral
 
     return knows
 
@@ -30,10 +30,10 @@ async def test_a_book_changes_one_channel_for_good(data, bot, server, channel, a
 
 
 async def test_a_refused_file_changes_nothing(bot, channel, alice, bob):
-    assert "none yet" in (await bob.run(channel, "stats")).content
+    assert "nothing yet" in (await bob.run(channel, "stats")).content
     await teach(alice, channel, FOX, "fox.txt")
     before = (await bob.run(channel, "stats")).content
-    assert "10 words (9 distinct)" in before and "fox.txt" in before
+    assert "10 words, 9 of them different" in before and "fox.txt" in before
     huge = File("huge.txt", b"words", size=101 * 2**20)
     for file, cause in [
         (("empty.txt", b""), "empty"),
@@ -61,7 +61,7 @@ async def test_sources_are_listed_removed_and_cleared(bot, server, channel, alic
     question = await alice.run(channel, "sources remove", source=fox)
     assert await knows("brown")
     await agree(alice, question, "Remove", "Erased fox.txt")
-    assert (await knows("brown"), await knows("lazy cat")) == (False, True)
+    assert (await knows("brown fox"), await knows("lazy cat")) == (False, True)
 
     await agree(alice, await alice.run(channel, "sources clear"), "Clear", "Erased cat.txt")
     assert (await knows("lazy cat"), await knows("the knight")) == (False, True)

@@ -12,7 +12,7 @@ from bot.cleaning.clean import normalise
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
 from bot.discord_app.replies import again, texts
-from bot.discord_app.replies.again import Order
+from bot.discord_app.replies.again import Asked
 from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.replies.escaping import fit, quote
 from bot.errors import LoremError, UnknownStartError
@@ -63,13 +63,13 @@ class Lorem(Cog):
         format: Format = "text",
     ) -> Reply:
         request = parse_request(normalise(start), words, paragraphs, order, anywhere)
-        asked = Order(request, self.suggestions.corpus_meant(corpus), format=format)
+        asked = Asked(request, self.suggestions.corpus_meant(corpus), format=format)
         return await self._write(interaction, asked, seed)
 
     @app_commands.command(description="Say something, anything")
     @answers(private=False)
     async def speak(self, interaction: Interaction) -> Reply:
-        return await self._write(interaction, Order(Request()))
+        return await self._write(interaction, Asked(Request()))
 
     @app_commands.command(description="Write like a member who has allowed it, or like yourself")
     @app_commands.describe(member="Whose messages to use", start="The first words, then a length")
@@ -77,83 +77,83 @@ class Lorem(Cog):
     async def mimic(
         self, interaction: Interaction, member: discord.User, start: Range[str, 1, 1000] = ""
     ) -> Reply:
-        asked = Order(parse_request(normalise(start)), member_id=member.id)
+        asked = Asked(parse_request(normalise(start)), member_id=member.id)
         return await self._write(interaction, asked)
 
     @answers(private=False)
     async def again(self, interaction: Interaction, data: str) -> Reply:
         conversation(interaction).private = not _may_post(interaction)
-        order, whole_start = again.read(data, self.voices.corpora)
+        asked, whole_start = again.read(data, self.voices.corpora)
         if whole_start:
-            cut = order.request.start
+            cut = asked.request.start
             start = await self.speaker.run(
                 self.context.where(interaction),
-                _whose(interaction, order),
+                _whose(interaction, asked),
                 lambda material: again.restored_start(material.voice.model, cut, whole_start),
             )
-            order = order._replace(request=replace(order.request, start=start))
-        return await self._write(interaction, order)
+            asked = asked._replace(request=replace(asked.request, start=start))
+        return await self._write(interaction, asked)
 
     @answers(private=True)
     async def why(self, interaction: Interaction, data: str) -> str:
-        order, _ = again.read(data, self.voices.corpora)
+        asked, _ = again.read(data, self.voices.corpora)
         text = texts.text_of(interaction.message.content if interaction.message else "")
 
         def work(material: Material) -> str:
             models = [material.voice.model, *filter(None, [material.support])]
-            found = explain(models, text, order.request.order)
+            found = explain(models, text, asked.request.order)
             return fit(
                 found.render(limit=EXPLANATION_LENGTH, names=["what I learned", "everyday chat"])
             )
 
         where = self.context.where(interaction)
-        return await self.speaker.run(where, _whose(interaction, order), work)
+        return await self.speaker.run(where, _whose(interaction, asked), work)
 
     async def _write(
-        self, interaction: Interaction, order: Order, seed: int | None = None
+        self, interaction: Interaction, asked: Asked, seed: int | None = None
     ) -> Reply:
-        where, whose = self.context.where(interaction), _whose(interaction, order)
+        where, whose = self.context.where(interaction), _whose(interaction, asked)
         try:
-            return _shown(await self.speaker.write(where, whose, order.request, seed), order)
+            return _shown(await self.speaker.write(where, whose, asked.request, seed), asked)
         except UnknownStartError:
-            if order.member_id:
+            if asked.member_id:
                 raise LoremError(
                     "Their messages have none of those words. Try others, or leave the start out."
                 ) from None
         except TooLittleError:
-            if not order.member_id:
+            if not asked.member_id:
                 raise
             raise LoremError(
                 "I have too few of their messages to write something new, and I don't quote "
                 "people. Try again after some more chat."
             ) from None
-        matches = await self.speaker.close_to(where, whose, order.request.start, CLOSE_MATCHES)
-        return _offers(matches, order)
+        matches = await self.speaker.close_to(where, whose, asked.request.start, CLOSE_MATCHES)
+        return _offers(matches, asked)
 
 
-def _whose(interaction: Interaction, order: Order) -> Whose:
-    return Whose(order.corpus, order.member_id, interaction.user.id)
+def _whose(interaction: Interaction, asked: Asked) -> Whose:
+    return Whose(asked.corpus, asked.member_id, interaction.user.id)
 
 
-def _shown(answer: Answer, order: Order) -> Reply:
-    order = order._replace(request=answer.request)
+def _shown(answer: Answer, asked: Asked) -> Reply:
+    asked = asked._replace(request=answer.request)
     above = below = ""
-    if order.member_id:
-        above = f"**Generated** in the style of <@{order.member_id}>, not a quote:"
+    if asked.member_id:
+        above = f"**Generated** in the style of <@{asked.member_id}>, not a quote:"
     if answer.stands_in and answer.corpus:
         name = quote(answer.corpus)
         below = f"-# I have not read that here, so this is from my ready-made text “{name}”."
-    reply = texts.shown(answer.text, answer.request.unit, order.format, above, below)
-    buttons = [again.button("again", "Again", order)]
-    if order.format == "text" or reply.files:
-        made_by = Order(Request(order=answer.request.order), answer.corpus, order.member_id)
+    reply = texts.shown(answer.text, answer.request.unit, asked.format, above, below)
+    buttons = [again.button("again", "Again", asked)]
+    if asked.format == "text" or reply.files:
+        made_by = Asked(Request(order=answer.request.order), answer.corpus, asked.member_id)
         buttons.append(again.button("why", "Why?", made_by))
     return replace(reply, buttons=buttons)
 
 
-def _offers(matches: list[str], order: Order) -> Reply:
+def _offers(matches: list[str], asked: Asked) -> Reply:
     buttons = [
-        again.button("again", label, order._replace(request=replace(order.request, start=start)), n)
+        again.button("again", label, asked._replace(request=replace(asked.request, start=start)), n)
         for n, (label, start) in enumerate(
             [*zip(matches, matches, strict=True), ("Random start", "")]
         )

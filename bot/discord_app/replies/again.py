@@ -19,7 +19,7 @@ LABEL_LENGTH = 80
 GUESSES = 25  # at each word of a start that was cut
 
 
-class Order(NamedTuple):
+class Asked(NamedTuple):
     """Everything that was asked for, but the seed."""
 
     request: Request
@@ -28,28 +28,28 @@ class Order(NamedTuple):
     format: Format = "text"
 
 
-def button(kind: str, label: str, order: Order, place: int = 0) -> discord.ui.Button[Any]:
+def button(kind: str, label: str, asked: Asked, place: int = 0) -> discord.ui.Button[Any]:
     """`place` keeps the ids of one message's buttons apart."""
-    corpus, format = _checksum(order.corpus or ""), FORMATS.index(order.format)
-    head = f"{kind}:{place}:{corpus}:{order.member_id or ''}:{format}"
-    custom_id = f"{head}::{order.request.pack()}"
+    corpus, format = _checksum(asked.corpus or ""), FORMATS.index(asked.format)
+    head = f"{kind}:{place}:{corpus}:{asked.member_id or ''}:{format}"
+    custom_id = f"{head}::{asked.request.pack()}"
     if len(custom_id) > ID_LENGTH:
-        whole = _start_checksum(order.request.start)
-        custom_id = f"{head}:{whole}:{order.request.pack()}"[:ID_LENGTH]
+        whole = _start_checksum(asked.request.start)
+        custom_id = f"{head}:{whole}:{asked.request.pack()}"[:ID_LENGTH]
     return discord.ui.Button(label=shorten(label, LABEL_LENGTH), custom_id=custom_id)
 
 
-def read(data: str, corpora: Iterable[str]) -> tuple[Order, str]:
-    """The order, and the checksum of its whole start if that was cut to fit."""
+def read(data: str, corpora: Iterable[str]) -> tuple[Asked, str]:
+    """What was asked, and the checksum of its whole start if that was cut to fit."""
     try:
         _, mark, member, format, whole_start, packed = data.split(":", 5)
-        order = Order(Request.unpack(packed), None, int(member or 0) or None, FORMATS[int(format)])
-    except (ValueError, IndexError):
+        asked = Asked(Request.unpack(packed), None, int(member or 0) or None, FORMATS[int(format)])
+    except (ValueError, IndexError, LoremError):
         raise LoremError("That button no longer works. Try /lorem.") from None
     corpus = next((name for name in corpora if _checksum(name) == mark), None)
     if mark and not corpus:
         raise LoremError("The corpus behind this button is gone. Try /lorem.")
-    return order._replace(corpus=corpus), whole_start
+    return asked._replace(corpus=corpus), whole_start
 
 
 def restored_start(model: Model, cut_start: str, whole_start: str) -> str:
