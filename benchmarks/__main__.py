@@ -2,15 +2,21 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from benchmarks.report import hardware
 from benchmarks.texts import DATA
 
-SPEED = ["beside_markovify", "round_trips", "commands", "learning", "memory", "capacity"]
+USUAL = """beside_markovify processes round_trips commands crowd large_channels learning memory
+    capacity answers rating""".split()  # noqa: SIM905
 
-if not DATA.is_dir():
-    sys.exit("The benchmarks need the sample texts: set LOREM_TEST_DATA to their folder.")
 print(hardware())
-names, sys.argv[1:] = sys.argv[1:] or SPEED, []
+names, sys.argv[1:] = sys.argv[1:] or USUAL, []
 for name in names:
-    import_module(f"benchmarks.{name}").main()
+    try:
+        import_module(f"benchmarks.{name}").main()
+    except FileNotFoundError as error:
+        if not Path(error.filename).is_relative_to(DATA):
+            raise
+        missing = Path(error.filename).relative_to(DATA)
+        print(f"\nSkipped {name}: it needs {missing} in the folder that LOREM_TEST_DATA names.")

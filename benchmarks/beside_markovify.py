@@ -146,7 +146,7 @@ def main() -> None:
         folder = Path(name)
         inputs = {
             "Don Quixote": (book("don-quixote"), 5),
-            "Middlemarch": (book("middlemarch"), 5),
+            "Moby-Dick": (book("moby-dick"), 5),
             "All the English books": (all_books(folder), 1),
         }
         for title, (path, repeats) in inputs.items():

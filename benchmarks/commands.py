@@ -24,6 +24,9 @@ MESSAGES = 1_000_000
 REPEATS = 21
 PATIENCE = 300
 SIZES = ["Tiny", "A book", "All the books", "A million messages"]
+LATENCY = 0.05
+SLOW_NETWORK = ["`/lorem`, 30 words", "`/lorem`, from a stand-in", "`/lorem`, 5 titles", "`/speak`"]
+SLOW_NETWORK += ["Why?", "Autocomplete", "`/matrix`", "`/rate`", "`/setup`, the panel"]
 
 Figures = defaultdict[str, dict[str, float]]
 
@@ -103,18 +106,28 @@ async def _learn_messages(bench: Bench) -> None:
 async def _speaking(bench: Bench) -> None:
     manager, channel, run = bench.manager, bench.channel, bench.run
     reply = await bench.time("`/lorem`, first after a restart", bench.say)
-    await bench.time("`/matrix`, first", lambda: run("matrix", "Rows"))
+    await bench.time("`/matrix`, first", lambda: run("matrix", "picture"))
     warm = {
         "`/lorem`, 30 words": bench.say,
         "`/lorem`, order 2": lambda: bench.say(order="2"),
         "`/lorem`, anywhere": lambda: bench.say(anywhere=True),
-        "`/lorem`, unknown start": lambda: run("lorem", "know", start=f"{bench.word()}qz"),
+        "`/lorem`, unknown start": lambda: run("lorem", "read", start=f"{bench.word()}qz"),
+        "`/lorem`, a line to write around": lambda: run("lorem", start=f"qz {bench.text()}"),
+        "`/lorem`, from a stand-in": lambda: run("lorem", start="minecraft"),
+        "`/lorem`, 3 sentences": lambda: run("lorem", start="3 sentences"),
+        "`/lorem`, 140 characters": lambda: run("lorem", start="140 characters"),
+        "`/lorem`, 5 titles": lambda: run("lorem", start="5 titles"),
+        "`/lorem`, 2 paragraphs of HTML": lambda: run("lorem", start="2 paragraphs", format="html"),
+        "`/lorem lorem ipsum 50`": lambda: run("lorem", "Lorem ipsum", start="lorem ipsum 50"),
+        "`/speak`": lambda: run("speak"),
+        "Why?": lambda: manager.begin_click(reply, "Why?").answered(),
         "Again": lambda: manager.begin_click(reply, "Again").answered(),
         "Autocomplete": lambda: manager.autocomplete(channel, "lorem", start=bench.word()[:2]),
         "`/next`": lambda: run("next", "After", word=bench.word()),
-        "`/matrix`": lambda: run("matrix", "Rows", around=bench.word()),
-        "`/rate`": lambda: run("rate", "cosine", text=bench.text()),
+        "`/matrix`": lambda: run("matrix", "picture", around=bench.word()),
+        "`/rate`": lambda: run("rate", "out of 1", text=bench.text()),
         "Rate, from the menu": lambda: manager.menu(reply, "Rate"),
+        "`/setup`, the panel": lambda: bench.server.owner.run(channel, "setup"),
         "`/stats`": lambda: run("stats"),
         "`/help`": lambda: run("help"),
         "`/sources list`": lambda: run("sources list"),
@@ -128,6 +141,10 @@ async def _speaking(bench: Bench) -> None:
     }
     for name, work in warm.items():
         await bench.time(name, work, REPEATS)
+    bench.bot.discord.latency = LATENCY
+    for name in SLOW_NETWORK:
+        await bench.time(f"{name}, 50 ms a REST call", warm[name], 5)
+    bench.bot.discord.latency = 0
     await bench.time("`/lorem`, 10,000 words", lambda: bench.say(10_000), 3)
 
 
@@ -157,8 +174,7 @@ async def _living(bench: Bench) -> None:
     await bench.time(
         "`/mimic`, 30 words", lambda: run("mimic", "Generated", member=manager, start="30"), REPEATS
     )
-    await run("channel chatter", mentions=True)
-    await bench.time("Chatter, when mentioned", mention, REPEATS)
+    await bench.time("A mention", mention, REPEATS)
 
 
 async def _rebuilding(bench: Bench) -> None:
@@ -174,7 +190,7 @@ async def _rebuilding(bench: Bench) -> None:
 
 async def _blocking(bench: Bench) -> None:
     """Blocks 1,000 words from a book, rare ones mostly, and goes on speaking of the others."""
-    candidates = {fold(word) for word in passages(book("vanity-fair"))[0].split()}
+    candidates = {fold(word) for word in passages(book("don-quixote"))[0].split()}
     blocked = random.Random(0).sample(sorted(filter(str.isalpha, candidates)), 1000)
     bench.words = [word for word in bench.words if fold(word) not in set(blocked)][:5000]
     batches = [",".join(blocked[first : first + 200]) for first in range(0, 1000, 200)]
@@ -192,6 +208,9 @@ async def _command_line(bench: Bench) -> None:
     commands = {
         "say": ("say", bench.word(), 30),
         "say --count 1000 --order 2": ("say", "--count", 1000, "--order", 2, "--words", 30),
+        "say --explain": ("say", bench.word(), 30, "--explain"),
+        "say 5 titles --format json": ("say", 5, "titles", "--format", "json"),
+        "sources": ("sources",),
         "next": ("next", bench.word()),
         "matrix --plot": ("matrix", "--plot", "matrix.png"),
         "rate": ("rate", bench.text()),
@@ -230,14 +249,15 @@ async def _operating(bench: Bench) -> None:
 async def _measure(folder: Path) -> None:
     figures: Figures = defaultdict(dict)
     tiny = folder / "tiny.txt"
-    tiny.write_text(" ".join(passages(book("frankenstein"))[0].split()[2000:2500]))
+    tiny.write_text(" ".join(passages(book("alice-in-wonderland"))[0].split()[2000:2500]))
     async with FakeDiscord() as discord, BotProcess(discord, folder) as bot:
         discord.upload_limit = 100 * 2**20
-        benches = [Bench(bot, size, figures) for size in SIZES]
+        benches = [Bench(bot, size, figures) for size in SIZES[: 3 + CHAT.exists()]]
         await bot.start()
-        for bench, path in zip(benches, [tiny, book("dracula"), all_books(folder)], strict=False):
+        for bench, path in zip(benches, [tiny, book("moby-dick"), all_books(folder)], strict=False):
             await _learn_file(bench, path)
-        await _learn_messages(benches[-1])
+        for bench in benches[3:]:
+            await _learn_messages(bench)
         whole = Bench(bot, "All of the above", defaultdict(dict))
         await _operating(whole)
         for stage in (_speaking, _command_line, _living, _rebuilding, _blocking, _erasing):

@@ -29,7 +29,7 @@ async def _sample(ask: Callable[[], Awaitable[Any]], until: Callable[[int], bool
 
 
 async def _round_trips(folder: Path) -> None:
-    source = book("great-expectations")
+    source = book("pride-and-prejudice")
     words = random.Random(0).sample(passages(source)[0].split(), SAMPLES)
     starts = cycle(words)
     results: dict[tuple[str, str], list[float]] = {}

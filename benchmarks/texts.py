@@ -8,20 +8,37 @@ from bot.markov.index.build import Builder
 from bot.markov.index.model import Model
 from bot.markov.text.words import PASSAGE_END
 from bot.readers import read
+from bot.services.models import corpora
+from bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("LOREM_TEST_DATA", ROOT.parent / "shared" / "data"))
 CHAT = DATA / "chat" / "ubuntu-irc.jsonl"
+# Without the sample texts, these books come from the catalog, which has other names for them.
+CATALOG = {
+    "alice-in-wonderland": "alice",
+    "don-quixote": "don-quixote",
+    "moby-dick": "moby-dick",
+    "pride-and-prejudice": "austen",
+    "sherlock-holmes-adventures": "holmes",
+}
 
 
 def book(name: str) -> Path:
-    return DATA / "books" / f"{name}.txt"
+    path = DATA / "books" / f"{name}.txt"
+    if path.exists() or name not in CATALOG:
+        return path
+    settings = Settings.load()
+    corpus = corpora.available(settings)[CATALOG[name]]
+    corpora.download(settings, corpus)
+    return corpus.path
 
 
 def english_books() -> list[Path]:
     """The others have their language's code and a hyphen in front."""
     books = sorted((DATA / "books").glob("*.txt"))
-    return [path for path in books if path.name[2] != "-" and path.stem != "lorem-ipsum"]
+    found = [path for path in books if path.name[2] != "-" and path.stem != "lorem-ipsum"]
+    return found or [book(name) for name in CATALOG]
 
 
 def passages(*paths: Path) -> list[str]:
