@@ -9,6 +9,7 @@ import discord
 
 from bot.discord_app.commands.learn import Learn
 from bot.discord_app.commands.registry import register
+from bot.discord_app.commands.setup import Setup
 from bot.discord_app.commands.tree import Tree
 from bot.discord_app.context import Context
 from bot.discord_app.internals import GatewayClient
@@ -19,6 +20,7 @@ from bot.discord_app.sync.history_reads import HistoryReads
 from bot.discord_app.sync.notices import Notices
 from bot.discord_app.sync.pace import Pace
 from bot.discord_app.sync.reconcile import Reconciler
+from bot.discord_app.sync.setup_runs import SetupRuns
 from bot.discord_app.tasks import Tasks
 from bot.discord_app.throttle import Throttle
 from bot.discord_app.translation import address_of, incoming, is_a_persons
@@ -54,11 +56,16 @@ class LoremClient(GatewayClient):
         self.reconciler = reconciler = Reconciler(self, core, tasks, events, archives)
         self.notices = notices = Notices(self, core, events.sync, reconciler)
         history_reads = HistoryReads(self, core, tasks, archives)
-        reconciler.resumers.append(history_reads.resume)
         self.context = context = Context(self, core, reconciler, Questions())
         self.tree = Tree(self, tasks, Throttle(core.settings))
         self.chatter = register(self.tree, core, tasks, context, voices, may_learn)
         self.tree.add(Learn(core, context, notices, history_reads))
+        runs = SetupRuns(
+            self, core, tasks, archives.pace, notices, history_reads, self.chatter.chime_in
+        )
+        self.tree.add(setup := Setup(core, context, runs))
+        self.tree.buttons["setup"] = setup.pressed
+        reconciler.resumers += [history_reads.resume, runs.resume] if may_learn else []
         self.tree.allow_user_install(account.user_install)
         self._connected: set[int] = set()  # shards
         self._identified_at = [float("-inf")] * account.buckets

@@ -25,6 +25,7 @@ class SetupChannel(NamedTuple):
     channel_id: int
     state: State
     with_history: bool = False
+    told: bool = False
     run: int | None = None
     seen: int = 0
     problem: str | None = None
@@ -56,7 +57,21 @@ async def put_channels(sql: Sql, server_id: int, rows: Iterable[SetupChannel]) -
         server_id,
         listed(row.channel_id for row in rows),
     )
-    await sql.many("INSERT OR REPLACE INTO setup_channels VALUES (?, ?, ?, ?, ?, ?)", rows)
+    await sql.many("INSERT OR REPLACE INTO setup_channels VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+async def await_notices(
+    sql: Sql, server_id: int, channel_ids: list[int], with_history: bool, moment: int
+) -> None:
+    told = {
+        row.channel_id
+        for row in await channels_of(sql, server_id)
+        if row.told and row.state != "chosen"
+    }
+    rows = [
+        SetupChannel(id, "awaiting notice", with_history, id in told, moment) for id in channel_ids
+    ]
+    await put_channels(sql, server_id, rows)
 
 
 async def stop_leaving_out(sql: Sql, channel_id: int) -> None:
@@ -77,21 +92,22 @@ async def record_history(sql: Sql, job: HistoryJob, problem: str | None) -> None
     )
 
 
-async def set_chiming(sql: Sql, server_id: int, chance: float) -> None:
-    """In the started channels. Turning it on keeps any chance that a channel has of its own."""
+async def set_chiming(sql: Sql, server_id: int, chance: float, only: int | None = None) -> None:
+    """In every channel that is set up, or in `only` one. Turning it on keeps an earlier chance."""
     await sql.run(
         """UPDATE channels SET chatter_chance = ?2
-        WHERE server_id = ?1 AND NOT (?2 AND chatter_chance)
-            AND id IN (SELECT channel_id FROM setup_channels WHERE state = 'started')""",
+        WHERE server_id = ?1 AND NOT (?2 AND chatter_chance) AND coalesce(id = ?3,
+            learning_since AND id IN (SELECT channel_id FROM setup_channels WHERE told))""",
         server_id,
         chance,
+        only,
     )
 
 
 async def stop(sql: Sql, server_id: int) -> None:
     """Stop learning and chiming in anywhere in a server, and remember the chosen channels."""
     await sql.run(
-        f"""UPDATE setup_channels SET with_history = 0, state = CASE
+        f"""UPDATE setup_channels SET with_history = 0, told = 0, state = CASE
             WHEN state = 'started' AND (SELECT learning_since IS NULL FROM channels
                 WHERE id = channel_id) THEN 'left out' ELSE 'chosen' END
         WHERE state != 'left out' AND {_OF_SERVER}""",

@@ -38,7 +38,7 @@ Servers
     server = discord.server("name")               # bot=False installs only the commands
     server.system_channel = channel; server.add_bot()           # it joins, after bot=False
     staff = server.role("staff", manage_channels=True); carol = server.member("carol", staff)
-    server.channel("x", only=[staff, discord.me], nsfw=True, spoiler=True)
+    server.channel("x", only=[staff, discord.me], nsfw=True, spoiler=True, ago=timedelta(days=9))
     server.category("x"), .forum("x"), .voice("x")
     channel.overwrite(discord.me, read_message_history=False); channel.update(); .delete()
     channel.thread("t", private=True, members=[alice]); forum.post(alice, "title", "text")

@@ -160,8 +160,8 @@ class PrivateChat(Conversation):
 
 
 class Channel(Conversation):
-    def __init__(self, server, name, type, category, nsfw, spoiler, overwrites):
-        super().__init__(server.discord, old_snowflake(), type, name)
+    def __init__(self, server, name, type, category, nsfw, spoiler, overwrites, ago):
+        super().__init__(server.discord, snowflake(ago) if ago else old_snowflake(), type, name)
         self.server, self.parent, self.nsfw, self.overwrites = server, category, nsfw, overwrites
         self.spoiler = spoiler
         self.position = len(server.channels)

@@ -83,13 +83,15 @@ class Server:
                 synced = {"channel_ids": [str(channel.id)], "threads": threads, "members": []}
                 self.dispatch("THREAD_LIST_SYNC", synced)
 
-    def channel(self, name, *, category=None, nsfw=False, spoiler=False, only=None, type=TEXT):
+    def channel(
+        self, name, *, category=None, nsfw=False, spoiler=False, only=None, type=TEXT, ago=None
+    ):
         """`only` makes it private to those roles and members; else it copies its category."""
         overwrites = dict(category.overwrites) if category else {}
         if only is not None:
             overwrites = dict.fromkeys(only, permissions.split(view_channel=True))
             overwrites[self.everyone] = permissions.split(view_channel=False)
-        channel = Channel(self, name, type, category, nsfw, spoiler, overwrites)
+        channel = Channel(self, name, type, category, nsfw, spoiler, overwrites, ago)
         self.channels.append(channel)
         self.dispatch("CHANNEL_CREATE", channel.gateway_payload())
         return channel

@@ -24,13 +24,13 @@ class Archives:
     pace: Pace
     may_learn: bool
 
-    def of(self, channel: Channel) -> "DiscordArchive":
-        return DiscordArchive(self, channel)
+    def of(self, channel: Channel, purpose: str) -> "DiscordArchive":
+        return DiscordArchive(self, channel, purpose)
 
 
 class DiscordArchive:
-    def __init__(self, archives: Archives, channel: Channel) -> None:
-        self._client, self._pace = archives.client, archives.pace
+    def __init__(self, archives: Archives, channel: Channel, purpose: str) -> None:
+        self._client, self._pace, self._purpose = archives.client, archives.pace, purpose
         self._may_learn, self._channel = archives.may_learn, channel
 
     async def page(
@@ -92,7 +92,7 @@ class DiscordArchive:
     async def _request(self) -> AsyncIterator[None]:
         """Wait for a turn, and put Discord's refusals in the terms of `Archive`."""
         try:
-            async with self._pace.step(self._channel.server_id or 0):
+            async with self._pace.step(self._channel.server_id or 0, self._purpose):
                 yield
         except discord.Forbidden as error:
             raise LoremError(NO_ACCESS) from error

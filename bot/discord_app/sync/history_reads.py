@@ -49,8 +49,7 @@ class HistoryReads:
 
     def resume(self, server_id: int) -> None:
         """Take up each of a server's saved jobs that is not running."""
-        if self._archives.may_learn:
-            self._tasks.spawn(self._resume(server_id))
+        self._tasks.spawn(self._resume(server_id))
 
     def is_failing(self, server_id: int) -> bool:
         return any(run.failures > QUIET_FAILURES for run in self._runs[server_id].values())
@@ -100,7 +99,7 @@ class HistoryReads:
             if message:
                 run.job = await switches.report_in(self._core, run.job, message.id)
         reported_at = time.monotonic()
-        pages = read_history(self._core, self._archives.of(channel), run.job)
+        pages = read_history(self._core, self._archives.of(channel, "history"), run.job)
         async with aclosing(pages):
             async for run.job in pages:
                 was_failing, run.failures = run.failures > QUIET_FAILURES, 0

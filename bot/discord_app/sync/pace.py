@@ -7,23 +7,27 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 REQUESTS_A_SECOND = 40
-AT_ONCE_IN_A_SERVER = 6
+PLACES = 6
 
 
 class Pace:
     """discord.py learns of that limit only by a 429, and Discord bans an address for many."""
 
     def __init__(self) -> None:
-        self._servers: defaultdict[int, asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(AT_ONCE_IN_A_SERVER)
+        self._lines: defaultdict[tuple[int, str], asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(PLACES)
         )
         self._active = 0
         self._next_at = 0.0
 
     @asynccontextmanager
-    async def step(self, server_id: int) -> AsyncIterator[None]:
-        """Wait for a turn to make about one request. A server has only a few places in the line."""
-        async with self._servers[server_id]:
+    async def step(self, server_id: int, purpose: str) -> AsyncIterator[None]:
+        """Wait for a turn to make about one request.
+
+        A server has only a few places in the line for each purpose, so 500 history jobs hold up
+        neither another server nor their own server's catching up.
+        """
+        async with self._lines[server_id, purpose]:
             self._active += 1
             try:
                 now = time.monotonic()

@@ -159,7 +159,7 @@ class Reconciler:
 
     async def _ask_about(self, server_id: int, channel_id: int, question: Question) -> None:
         try:
-            async with self._archives.pace.step(server_id):
+            async with self._archives.pace.step(server_id, "catching up"):
                 await self._client.fetch_channel(channel_id)
             question.answer = True
         except (discord.Forbidden, discord.NotFound) as error:
@@ -174,8 +174,9 @@ class Reconciler:
             self._sync.begin_catching_up(server_id, channel_id)
             if channel := await membership.find(self._core, channel_id):
                 new = channel.learning and self._archives.may_learn
+                archive = self._archives.of(channel, "catching up")
                 try:
-                    await catch_up(self._core, self._archives.of(channel), channel, new=new)
+                    await catch_up(self._core, archive, channel, new=new)
                 except PlaceGoneError:  # deleted in an outage, so still in discord.py's cache
                     self._events.delete_place(server_id, channel_id)
                     return

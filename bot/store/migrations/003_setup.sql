@@ -22,7 +22,8 @@ CREATE TABLE setup_channels (
     channel_id INTEGER PRIMARY KEY REFERENCES channels ON DELETE CASCADE,
     state TEXT NOT NULL CHECK (state IN ('left out', 'chosen', 'awaiting notice', 'started')),
     with_history INTEGER NOT NULL DEFAULT 0,
-    run INTEGER,  -- `setups.started` of the run that last took it up
+    told INTEGER NOT NULL DEFAULT 0,  -- it has had a notice since it last began to learn
+    run INTEGER,  -- the moment of the Start that last took it up
     seen INTEGER NOT NULL DEFAULT 0,  -- by its history job, once that has ended
     problem TEXT
 );

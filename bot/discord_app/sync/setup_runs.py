@@ -1,0 +1,182 @@
+"""Carrying out `/setup` in the background: a notice in each channel, and one progress message."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.discord_app.permissions import can_post, can_read
+from bot.discord_app.replies.conversation import post
+from bot.discord_app.replies.escaping import escape
+from bot.discord_app.sync.history_reads import REPORT_SECONDS, HistoryReads
+from bot.discord_app.sync.notices import Notices
+from bot.discord_app.sync.pace import REQUESTS_A_SECOND, Pace
+from bot.discord_app.sync.reports import rewrite
+from bot.discord_app.tasks import Tasks
+from bot.errors import LoremError
+from bot.records import Address
+from bot.services import membership
+from bot.services.core import Core
+from bot.services.learning import setup, setup_progress
+from bot.services.learning.setup import SetupChannel
+from bot.services.learning.setup_progress import Progress
+from bot.wording import count
+
+LOOK_SECONDS = 1
+RETRY_SECONDS = (0, 2, 10)  # before each attempt at a notice
+UNTOLD = "I could not post my notice there."
+
+
+@dataclass
+class SetupRuns:
+    client: discord.Client
+    core: Core
+    tasks: Tasks
+    pace: Pace
+    notices: Notices
+    history_reads: HistoryReads
+    chime_in: Callable[[int], None]
+    _wanted: set[int] = field(default_factory=set)
+    _running: set[int] = field(default_factory=set)
+    # Kept until the outcome is stored, so that a full disk does not have notices posted for ever.
+    _tried: dict[int, list[SetupChannel]] = field(default_factory=dict)
+
+    def resume(self, server_id: int) -> None:
+        """Take up the server's saved setup, if it has one that is not yet reported as over."""
+        self._wanted.add(server_id)
+        if server_id not in self._running:
+            self._running.add(server_id)
+            self.tasks.spawn(self._run(server_id))
+
+    def describe(self, progress: Progress) -> str:
+        started, read = progress.started, f"{count(progress.seen, 'past message')} read"
+        if progress.setup.state == "stopping":
+            return "**Setup was stopped.** I am not learning from this server's messages."
+        if awaiting := len(progress.awaiting):
+            return (
+                f"**Setting up…** I am learning in {started:,} of "
+                f"{count(started + awaiting, 'channel')}. "
+                f"The rest will take {_duration(awaiting / REQUESTS_A_SECOND)}."
+            )
+        learning = f"I am learning in {count(started, 'channel')}"
+        if progress.jobs:
+            outlook = f"That will take {_duration(progress.seconds_left(REQUESTS_A_SECOND))}."
+            if self.history_reads.is_failing(progress.setup.server_id):
+                outlook = "Some reading keeps failing just now, and I will go on trying."
+            return (
+                f"**Setting up…** {learning}, with {read} and "
+                f"{count(len(progress.jobs), 'channel')} left to finish. {outlook} "
+                "You can try `/lorem` already."
+            )
+        lines = [
+            f"**Setup is done.** {learning}{f', with {read}' if progress.seen else ''}. "
+            "Try `/lorem` or `/speak`, or mention me."
+            if started
+            else "**Setup could not start in any channel.**"
+        ]
+        for problem, channels in progress.problems.most_common(3):
+            lines.append(f"- Unfinished in {count(channels, 'channel')}: {escape(problem)}")
+        return "\n".join(lines + ["An admin can run `/setup` to try again."] * (len(lines) > 1))
+
+    async def _run(self, server_id: int) -> None:
+        try:
+            while server_id in self._wanted:
+                self._wanted.discard(server_id)
+                await self._watch(server_id)
+        finally:
+            self._running.discard(server_id)
+
+    async def _watch(self, server_id: int) -> None:
+        telling: asyncio.Task[None] | None = None
+        shown, shown_at = "", -math.inf
+        while self._is_available(server_id) and (
+            progress := await setup_progress.of(self.core, server_id)
+        ):
+            if progress.awaiting and (telling is None or telling.done()):
+                telling = self.tasks.spawn(self._tell_all(server_id, progress.awaiting))
+            text = self.describe(progress)
+            if progress.is_over:
+                if await self._report(progress, text):  # else the next round sends it
+                    await setup_progress.close(self.core, progress)
+                return
+            if text != shown and time.monotonic() - shown_at > REPORT_SECONDS:
+                shown_at = time.monotonic()
+                shown = text if await self._report(progress, text) else shown
+            await asyncio.sleep(LOOK_SECONDS)
+
+    def _is_available(self, server_id: int) -> bool:
+        guild = self.client.get_guild(server_id)
+        return guild is not None and not guild.unavailable
+
+    async def _report(self, progress: Progress, text: str) -> bool:
+        saved = progress.setup
+        if saved.report_message_id:
+            return await rewrite(self.client, saved.report_place_id, saved.report_message_id, text)
+        place_id = saved.report_place_id
+        if message := await post(self.client, place_id, text, nonce=saved.started, silent=True):
+            await setup_progress.report_in(self.core, saved.server_id, message.id)
+        return bool(message) or not can_post(self.client.get_channel(place_id))
+
+    async def _tell_all(self, server_id: int, rows: list[SetupChannel]) -> None:
+        """The history waits until all are told, so that every channel learns as soon as it can."""
+        if server_id not in self._tried:
+            async with asyncio.TaskGroup() as group:
+                for row in rows:
+                    group.create_task(self._tell(server_id, row))
+            if not self._is_available(server_id):
+                return
+            self._tried[server_id] = rows
+        await setup.give_up(self.core, server_id, self._tried[server_id], UNTOLD)
+        del self._tried[server_id]
+        self.history_reads.resume(server_id)
+
+    async def _tell(self, server_id: int, row: SetupChannel) -> None:
+        address = Address(row.channel_id, server_id)
+        start = partial(setup.start_channel, self.core, server_id, row)
+        for pause in RETRY_SECONDS:
+            await asyncio.sleep(pause)
+            async with self.pace.step(server_id, "notices"):
+                place = self.client.get_channel(row.channel_id)
+                if not (is_usable(place) and await setup.is_awaiting(self.core, row)):
+                    return
+                days = (await membership.seen(self.core, address)).days
+                # The same after a restart, so that Discord does not post the notice twice.
+                nonce = abs(hash((row.run or 0, row.channel_id, pause)))
+                self.chime_in(row.channel_id)
+                with suppress(LoremError):
+                    await self.notices.post(address, _notice(row, days), nonce, start)
+                    return
+
+
+def is_usable(place: object) -> bool:
+    return isinstance(place, discord.TextChannel) and can_read(place) and can_post(place)
+
+
+def _notice(row: SetupChannel, days: int | None) -> str:
+    kept = f", and keep them for {count(days, 'day')}" if days else ""
+    return (
+        f"I now learn from {'new and past' if row.with_history else 'new'} messages in this "
+        f"channel and its public threads{kept}. "
+        "I remix a few words at a time into new sentences, here and in channels whose readers "
+        "can all see this one. Deleting a message makes me forget it, and "
+        "`/privacy forget` opts you out."
+    )
+
+
+def _duration(seconds: float) -> str:
+    """
+    >>> [_duration(seconds) for seconds in (20, 70, 1000, 20_000, 900_000)]
+    ['under a minute', 'about 1 minute', 'about 17 minutes', 'about 6 hours', 'more than a day']
+    """
+    if seconds < 60:
+        return "under a minute"
+    if seconds < 90 * 60:
+        return f"about {count(round(seconds / 60), 'minute')}"
+    return (
+        f"about {count(round(seconds / 3600), 'hour')}" if seconds < 86_400 else "more than a day"
+    )
