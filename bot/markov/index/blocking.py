@@ -18,19 +18,20 @@ _BATCH = 4096  # Words read between two checkpoints.
 
 def blocked_positions(text: Text, blocked: frozenset[str]) -> Ids:
     """The positions of the words that hold a blocked word, or a piece of one, ascending."""
-    lines = str(text.vocabulary.text.data, "utf-8")
-    words = lines.split("\n")
-    is_blocked = np.zeros(len(text.vocabulary), np.bool_)
-    for start in range(0, len(words), _BATCH):
+    vocabulary = text.vocabulary
+    is_blocked = np.zeros(len(vocabulary), np.bool_)
+    # Batches of nothing but ASCII are much quicker to read, so those words are put together.
+    is_ascii = np.maximum.reduceat(vocabulary.text, vocabulary.offsets[:-1].astype(np.int64)) < 128
+    for batch in np.array_split(is_ascii.argsort(kind="stable"), len(vocabulary) // _BATCH + 1):
         checkpoint()
-        batch = [word + "\n" for word in words[start : start + _BATCH]]
-        is_blocked[start:][list(blocked_parts(batch, blocked))] = True
+        spelled = [word + "\n" for word in vocabulary.spell(batch)]
+        is_blocked[batch[list(blocked_parts(spelled, blocked))]] = True
     positions = where(is_blocked, text.ids)
 
     unspaced = [word for word in blocklists(blocked)[0].words if is_unspaced(word)]
-    if not unspaced or not is_unspaced(lines):
+    if not unspaced or not is_unspaced(lines := str(vocabulary.text.data, "utf-8")):
         return positions
-    seen = lower(as_seen(lines)).split("\n")
+    words, seen = lines.split("\n"), lower(as_seen(lines)).split("\n")
     across = _across_segments(text.ids, words, seen, Blocklist(unspaced))
     return np.union1d(positions, np.fromiter(across, np.uint32))
 

@@ -37,9 +37,11 @@ _TURN = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[a-zA-Z])"
 
 _DASH = r"\u2010-\u2015\u2212\u30fc-"
 _BREAK = rf"[ ().{_DASH}]{{1,3}}"
-_START = r"(?=[\d+(])(?<!\d)(?<!\d[.,:])"
-_STOP = r"(?![a-wyzA-Z\d]|[.,:]\d)"  # An x may bring an extension.
-# Both look ahead, so that a match that fails its check hides no other that overlaps it.
+# Not in the middle of a number. After four digits, a comma separates the numbers of a list.
+_START = r"(?=[\d+(])(?<!\d)(?<!\d[.:])(?:(?<!\d,)|(?<=\d{4},))"
+_STOP = r"(?![a-wyzA-Z\d]|[.:]\d)"  # An x may bring an extension.
+# The next two only look ahead, so a match that fails its check hides none that overlaps it.
+# Without a + or a 0 in front, a phone number must be grouped as some country groups them.
 _PHONE = rf"""(?x) {_START} (?=
     (?: (?P<international> \+ \ ?\(? (?!\d+\.\d+(?![.\d])) \d (?:(?:{_BREAK})?\d){{7,14}} )
       | (?P<national> (?<![a-zA-Z]) (?<!\d[/-]) \(? (?!\d\d\D\d\d\D(?:19|20)\d\d(?!\d)) 0\d
