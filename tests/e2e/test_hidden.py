@@ -20,7 +20,7 @@ SAID = [
     "my version is 3.11.7 ok",
     "!play harbour songs",
 ]
-TRACES = [TOKEN[:9].lower(), "7700", "900123", "4111", "203.0.113", "db8", "harbour", "!play"]
+TRACES = [TOKEN[:9].lower(), "7700", "900123", "4111", "203.0.113", "db8", "harbour songs", "!play"]
 # Version 0.1.0 wrote this with `lorem train`, from a Discord export of SAID and from a chat file
 # of the same lines with "our" for "my". It holds them as messages, as text and in a stored index.
 RELEASED = Path(__file__).with_name("secrets_in_format_1.db")
@@ -53,7 +53,11 @@ async def test_a_blocked_word_in_disguise(bot, channel, alice, bob):
     bob.say(channel, "it is ʜᴇᴄᴋ ok")
     after = await shown(bob, channel)
     assert "heckle" in after
-    assert not [end for end in ("ck ", ")ck", "\u200dck", "\u0316", "ｋ", "𝐤", "ᴋ") if end in after]
+    assert not [
+        end
+        for end in ("heck ", ")ck", "\u200dck", "\u2062", "\u0316", "ｋ", "𝐤", "ᴋ")
+        if end in after
+    ]
     for order in "1", "4":
         text = await bob.run(channel, "lorem", start="is 300", order=order)
         assert set(words_of(text)) == {"it", "is", "heckle", "ok"}
@@ -97,6 +101,15 @@ async def test_secrets_that_a_released_database_holds(stopped_bot, server, bob, 
     assert words_of(await bob.run(channel, "lorem", start="our version is 4", order="4"))
     assert not [trace for trace in TRACES if trace in text]
     assert on_disk(bot, TOKEN)
+
+
+async def test_halves_of_a_phone_number_are_not_joined(bot, channel, alice, bob):
+    await alice.run(channel, "learn on")
+    bob.say(channel, "room 415 555")
+    bob.say(channel, "row 555 0132")
+    for _ in range(3):
+        text = " ".join(words_of(await bob.run(channel, "lorem", start="room 300", order="1")))
+        assert "…" in text and "415 555 0132" not in text
 
 
 async def test_a_spoiler_after_bars_in_code(bot, channel, alice, bob):

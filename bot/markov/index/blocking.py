@@ -9,7 +9,6 @@ from bot.markov.arrays import Ids, chunks, code_points, where
 from bot.markov.index.model import FIRST_WORD, Text
 from bot.markov.pacing import checkpoint
 from bot.markov.text.blocklist import Blocklist, blocked_parts, blocklists
-from bot.markov.text.blocklist import holds_blocked as holds_blocked
 from bot.markov.text.characters import as_seen
 from bot.markov.text.words import is_unspaced, lower, touches
 
