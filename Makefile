@@ -47,6 +47,7 @@ $(VENV)/installed: requirements.txt requirements-build.txt pyproject.toml
 	@$(PYTHON) -m venv $(VENV)
 	@$(PIP) --require-hashes -r requirements.txt -r requirements-build.txt
 	@$(PIP) --no-deps --no-build-isolation -e .
+	@$(BIN)/python -m compileall -q bot
 	@touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed requirements-dev.txt

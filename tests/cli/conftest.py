@@ -24,10 +24,9 @@ def lorem(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def lorem(*words):
-        monkeypatch.setattr(sys, "argv", ["lorem", *map(str, words)])
         status = 0
         try:
-            main()
+            main(list(map(str, words)))
         except SystemExit as end:
             status = end.code
         if isinstance(status, str):  # as Python does on its way out
