@@ -43,12 +43,14 @@ def text_in(record: Record, key: str) -> str:
     return value if isinstance(value := record.get(key), str) else ""
 
 
-def text_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
+def text_batches(
+    texts: Iterable[str], skipped: Counter[str], *, from_the_web: bool = False
+) -> Iterator[Batch]:
     """Each text is cleaned as a chat message and becomes a passage."""
     passages: list[str] = []
     size = 0
     for text in texts:
-        if not (text := _cleaned(text, skipped)):
+        if not (text := _cleaned(text, skipped, from_the_web)):
             continue
         if len(text) > BLOCK:
             if passages:
@@ -67,19 +69,7 @@ def text_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]
 
 def post_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
     """The same for texts that may come from a website, with its markup and its retweets."""
-
-    def posts() -> Iterator[str]:
-        for text in texts:
-            if "<" in text or "&" in text:
-                text = without_web_markup(text)
-            if "RT @" in text and text.lstrip(' "').startswith("RT @"):
-                skipped["retweets"] += 1
-            elif text in ("[deleted]", "[removed]"):
-                skipped["placeholders"] += 1
-            else:
-                yield text
-
-    return text_batches(posts(), skipped)
+    return text_batches(texts, skipped, from_the_web=True)
 
 
 def message_batches(messages: Iterable[Message], skipped: Counter[str]) -> Iterator[Batch]:
@@ -137,15 +127,27 @@ def joined(batches: Iterable[Batch], with_ids: bool) -> Iterator[Batch]:
         yield whole()
 
 
-def _cleaned(text: str, skipped: Counter[str]) -> str:
+def _cleaned(text: str, skipped: Counter[str], from_the_web: bool = False) -> str:
     """What is learned of a message, which may be nothing."""
-    text = clean_message(text if text.isascii() else ungarbled(text), skipped)
+    if not text.isascii():
+        text = ungarbled(text)
+    if from_the_web and ("<" in text or "&" in text):
+        text = without_web_markup(text)
+    text = clean_message(text, skipped)
+    if text[:3].isalpha():  # most messages, and none of those below
+        return text
     if not text:
-        skipped["messages without text"] += 1
+        kind = "messages without text"
     elif is_bot_command(text):
-        skipped["commands to bots"] += 1
-        return ""
-    return text
+        kind = "commands to bots"
+    elif from_the_web and text.startswith(("RT @", '"RT @')):
+        kind = "retweets"
+    elif from_the_web and text in ("[deleted]", "[removed]"):
+        kind = "placeholders"
+    else:
+        return text
+    skipped[kind] += 1
+    return ""
 
 
 def _with_ids(messages: list[Message]) -> Batch:

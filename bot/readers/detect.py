@@ -173,17 +173,22 @@ def _recognise(
 
 
 def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
-    from bot.readers.chats import discord, logs, whatsapp
-    from bot.readers.prose import aozora, markdown, plain, subtitles
+    """Each reader returns None for a file that is not its own. The surest signs are tried first."""
     from bot.readers.records import json_records, tables
 
-    # Each reader returns None for a file that is not its own. The surest signs are tried first.
-    contents = json_records.read(file) or (tables.read(file) if file.column is not None else None)
-    if not contents and needs_columns:
+    contents = json_records.read(file)
+    if not contents and file.column is not None:
+        contents = tables.read(file)
+    if contents:
+        return contents
+    if needs_columns:
         raise LoremError(f"{file.name} has no columns. Leave the column option out.")
+
+    from bot.readers.chats import discord, logs, whatsapp
+    from bot.readers.prose import aozora, markdown, plain, subtitles
+
     return (
-        contents
-        or discord.read_text(file)
+        discord.read_text(file)
         or subtitles.read(file)
         or whatsapp.read(file)
         or logs.read(file)

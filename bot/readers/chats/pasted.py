@@ -26,11 +26,10 @@ def is_chat(text: str) -> bool:
 def lines_said(blocks: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
     """The lines that have text, less those with only a name and a time."""
     for block in blocks:
-        for line in _lines(block):
-            if ":" in line and _is_heading(line):
-                skipped["name and date lines"] += 1
-            else:
-                yield line
+        lines = _lines(block)
+        said = [line for line in lines if ":" not in line or not _is_heading(line)]
+        skipped.update(["name and date lines"] * (len(lines) - len(said)))
+        yield from said
 
 
 def _is_heading(line: str) -> bool:

@@ -108,7 +108,8 @@ def _labels_in(block: str) -> list[_Shape]:
         return [shape for shape in likely if _is_label(shape, _opened(block))]
 
     # A play may name its speakers in several ways, but a text is numbered in one.
-    numbers = sorted(labels(_NUMBERS), key=lambda shape: -len(shape.pattern.findall(glance)))
+    numbers = labels(_NUMBERS) if sum(map(glance.count, "0123456789")) >= _FEWEST else []
+    numbers.sort(key=lambda shape: -len(shape.pattern.findall(glance)))
     return (labels(_SPEAKERS) or labels([_BEFORE_A_STOP])) + numbers[:1]
 
 

@@ -17,7 +17,9 @@ Group = tuple[Path, list[Any]]
 _GROUP_SIZE = 1000
 _MARGIN = 16  # a value that stops this near the end of what was read may be cut short
 # A float stays as it was written, since it may be an id that a spreadsheet gave a ".0".
-_decode = json.JSONDecoder(strict=False, parse_float=str).raw_decode
+_DECODER = json.JSONDecoder(strict=False, parse_float=str)
+_decode = _DECODER.raw_decode
+_scan = _DECODER.scan_once  # type: ignore[attr-defined]  # the same, less one call a record
 _SPACE = re.compile(r"\s*+")
 _LINE_GAP = re.compile(r",?\s*+")
 _COMMA = re.compile(r"\s*+,\s*+")
@@ -88,12 +90,12 @@ class _Stream:
             for _ in range(_GROUP_SIZE):
                 if not (gap := separator.match(text, at)):
                     break
-                value, end = _decode(text, gap.end())
+                value, end = _scan(text, gap.end())
                 if end > last or (end - at > 2 * room and _is_deeper(value, text[at:end], room)):
                     break
                 values.append(value)
                 at = end
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError, StopIteration):
             pass  # the next run starts with this value, and reads on or reports it
         self._at = at
         return values

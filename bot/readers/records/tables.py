@@ -218,7 +218,9 @@ def _rows(file: TextFile, layout: _Layout, *, text_is_last: bool = False) -> Ite
     above = layout.rows_above
     try:
         for row in reader:
-            if not _has_content(row):
+            if len(row) == width and not above and row[0][:1].isalnum():  # nearly every row
+                yield row
+            elif not _has_content(row):
                 pass
             elif above:
                 above -= 1
