@@ -14,6 +14,7 @@ from bot.readers.text_file import DAMAGE, printable
 _STEP = 16_384
 _SAMPLE = 65_536
 _ASCII = bytes(range(128))
+_PRINTABLE = _ASCII[32:] + b"\t\n\r"
 _COLOUR_CODE = re.compile(rb"[\x02-\x04\x07\x0f\x11\x16\x1d-\x1f]|\x1b(?=[\[\]])")
 # In fewer bytes than this, a rare encoding is too often guessed for a common one.
 _ENOUGH_FOR_RARE_ENCODINGS = 300
@@ -35,14 +36,16 @@ class Guess(NamedTuple):
 
 
 def guess_encoding(data: bytes) -> Guess:
-    import chardet
-
     # ASCII says nothing about the encoding, so the sample starts where there is something else.
     steps = range(0, len(data), _STEP)
     start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
     sample = data[start : start + _SAMPLE + 1]  # one more shows chardet that the file goes on
     if b"\0" not in sample:
         sample = _COLOUR_CODE.sub(b" ", sample)
+    if not sample.translate(None, _PRINTABLE):  # then there is nothing to ask
+        return Guess("ascii", "", False)
+    import chardet
+
     era = chardet.EncodingEra
     guess = chardet.detect(
         sample,

@@ -27,7 +27,7 @@ def lines_said(blocks: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
     """The lines that have text, less those with only a name and a time."""
     for block in blocks:
         lines = _lines(block)
-        said = [line for line in lines if ":" not in line or not _is_heading(line)]
+        said = [line for line in lines if ":" not in line[-20:] or not _is_heading(line)]
         skipped.update(["name and date lines"] * (len(lines) - len(said)))
         yield from said
 

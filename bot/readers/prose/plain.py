@@ -43,8 +43,7 @@ def read(file: TextFile) -> Contents:
 
 def read_blocks(format: str, blocks: Iterable[str], skipped: Counter[str]) -> Contents:
     """Reads text from which its own format's markup is gone."""
-    blocks = (without_web_markup(ungarbled(block)) for block in without_gutenberg(blocks, skipped))
-    first, blocks = _peek(blocks)
+    first, blocks = _peek(map(ungarbled, without_gutenberg(blocks, skipped)))
     if pasted.is_chat(first):
         return _items(f"{format}, one item a line", blocks, pasted.lines_said, skipped)
     first, blocks = _peek(without_labels(blocks, skipped))
@@ -64,7 +63,8 @@ def read_blocks(format: str, blocks: Iterable[str], skipped: Counter[str]) -> Co
 
 
 def prose_batches(blocks: Iterable[str], skipped: Counter[str], width: int = 0) -> Iterator[Batch]:
-    return one_passage(_paragraphs(clean_text(block, skipped), width) for block in blocks)
+    cleaned = (clean_text(without_web_markup(block), skipped) for block in blocks)
+    return one_passage(_paragraphs(block, width) for block in cleaned)
 
 
 def _peek(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
@@ -78,7 +78,7 @@ def _sample(block: str) -> str:
     lines = block.split("\n")
     starts = range(0, len(lines), max(_RUN, len(lines) // 8))
     sample = normalise("\n".join(line for at in starts for line in lines[at : at + _RUN]))
-    return "\n".join(line.strip() for line in sample.split("\n"))
+    return "\n".join(line.strip() for line in without_web_markup(sample).split("\n"))
 
 
 def _separator(block: str) -> str | None:
