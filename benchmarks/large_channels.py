@@ -62,7 +62,8 @@ class World:
         everywhere = [self.single, *self.forty, *self.five]
         schema = [path.read_text() for path in MIGRATIONS]
         facts = json.dumps([self.size, self.author.id, [each.id for each in everywhere], schema])
-        if not (kept / "facts").exists() or (kept / "facts").read_text() != facts:
+        # Later migrations are applied to the kept database's copy, so they need no new one.
+        if not (kept / "facts").exists() or not facts.startswith((kept / "facts").read_text()[:-2]):
             for old in kept.glob("lorem.db*"):
                 old.unlink()
             async with open_core(self.settings(kept)) as core:
@@ -76,6 +77,7 @@ class World:
                 async with core.database.write(durable=False) as sql:
                     await self._learn(sql, [(channel, each.id, each.content) for each in said])
                     await channels.start_learning(sql, channel.id, said[-1].id)
+                    await channels.update(sql, channel.id, unmeasured_words=0)  # or upkeep builds
 
     async def _fill(self, database):
         async with database.write() as sql:

@@ -69,13 +69,15 @@ def censored(model: Model, blocked: frozenset[str]) -> Model:
     text = censored_text(model, blocked)
     if text is model:
         return replace(model, blocked=blocked)
-    # Only the positions that have a new gap in sight can change their place.
-    gaps = np.flatnonzero((text.ids == GAP) & (model.ids != GAP))
+    # Only a position with a new gap in sight, before any end, can change its place.
+    near = np.flatnonzero((text.ids == GAP) & (model.ids != GAP))
     moves = np.zeros(len(text.ids), np.bool_)
-    for distance in range(DEPTH):
-        moves[np.maximum(gaps - distance, 0)] = True
+    for _ in range(DEPTH):
+        moves[near] = True
+        near = near[text.ids[near - 1] >= FIRST_WORD] - 1
     order = model.order[~look_up(moves, model.order)]
-    loose = np.flatnonzero(moves & (text.ids >= FIRST_WORD)).astype(np.uint32)
+    loose = np.flatnonzero(moves).astype(np.uint32)
+    loose = loose[text.ids[loose] >= FIRST_WORD]
     return text.indexed(sort_into(text, order, loose), blocked)
 
 

@@ -6,6 +6,8 @@ from bot.markov.arrays import Ids, Indices, chunks, insert, where
 from bot.markov.index.model import DEPTH, FIRST_WORD, Text
 from bot.markov.index.suffixes import Suffixes
 
+_STRIDE = 8
+
 
 def sort_all(text: Text) -> Ids:
     """The `order` of a model of this text."""
@@ -16,7 +18,7 @@ def sort_all(text: Text) -> Ids:
 
 def sort_into(text: Text, order: Ids, loose: Ids) -> Ids:
     """The same, given the order of all positions but the ascending `loose` ones."""
-    if len(loose) * 40 > len(order):
+    if len(loose) * 10 > len(order):
         return sort_all(text)
     loose = loose.copy()
     _sort(text, loose)
@@ -30,18 +32,21 @@ def _sort(text: Text, positions: Ids) -> None:
 
 
 def _places(ids: Ids, order: Ids, positions: Ids) -> Indices:
-    """Where in `order` each position belongs: a bisection for all of them at once."""
-    offsets, each = np.arange(DEPTH), np.arange(len(positions))
-    wanted = ids[positions[:, None] + offsets]
-    final = wanted < FIRST_WORD
-    final[:, -1] = True
-    places = np.zeros(len(positions), np.int64)
-    for bit in reversed(range(len(order).bit_length())):
-        probe = places + (1 << bit)
-        others = order.take(probe - 1, mode="clip")
-        found = ids[others[:, None] + offsets]
-        deciding = ((found != wanted) | final).argmax(axis=1)
-        theirs, ours = found[each, deciding], wanted[each, deciding]
-        before = np.where(theirs == ours, others < positions, theirs < ours)
-        places = np.where(before & (probe <= len(order)), probe, places)
-    return places
+    """Where in `order` each of the sorted positions belongs: a bisection for all at once."""
+    low, high = np.zeros(len(positions), np.int64), np.full(len(positions), len(order))
+    if len(positions) > _STRIDE**3:
+        # A few are placed first, which leaves a short stretch to search for those between them.
+        bounds = np.append(_places(ids, order, positions[::_STRIDE]), len(order)).repeat(_STRIDE)
+        low, high = bounds[: len(positions)].copy(), bounds[_STRIDE:][: len(positions)].copy()
+    windows: np.ndarray = np.ndarray(len(ids) - DEPTH + 1, f"V{4 * DEPTH}", ids, strides=(4,))
+    while len(unplaced := np.flatnonzero(low < high)):
+        middle = (low[unplaced] + high[unplaced]) >> 1
+        ours, theirs = positions[unplaced], order[middle]
+        wanted, found = windows[ours].view(np.uint32), windows[theirs].view(np.uint32)
+        decides = ((found != wanted) | (wanted < FIRST_WORD)).reshape(-1, DEPTH)
+        decides[:, -1] = True
+        at = decides.argmax(axis=1) + np.arange(0, len(wanted), DEPTH)
+        after = np.where(found[at] == wanted[at], theirs < ours, found[at] < wanted[at])
+        low[unplaced[after]] = middle[after] + 1
+        high[unplaced[~after]] = middle[~after]
+    return low

@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.markov.index.build import Builder, without
+from bot.markov.index import sorting
+from bot.markov.index.build import Builder
+from bot.markov.index.editing import without
 from bot.markov.index.packing import pack, unpack
 from tests.markov.making import assert_same, chatter, learn, naive_order, texts
 
@@ -49,6 +51,12 @@ def test_removing_many_scattered_passages():
     remaining = {key: text for key, text in BACKGROUND.items() if key % 3}
     assert_same(without(learn(BACKGROUND), range(0, 1000, 3)), learn(remaining))
     assert_same(without(learn(BACKGROUND), BACKGROUND), learn([]))
+
+
+def test_many_new_positions_are_merged_in_strides(monkeypatch):
+    monkeypatch.setattr(sorting, "_STRIDE", 2)
+    added = dict(enumerate([*chatter(40), "a " * 12], 2000))
+    assert_same(learn(added, learn(BACKGROUND)), learn(BACKGROUND | added))
 
 
 def test_changes_leave_the_old_model_as_it_was():
