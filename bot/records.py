@@ -48,10 +48,6 @@ class Channel(NamedTuple):
     def learning(self) -> bool:
         return self.learning_since is not None
 
-    @property
-    def heard_until(self) -> int:
-        return self.synced_until
-
 
 class Source(NamedTuple):
     id: int
@@ -63,16 +59,12 @@ class Source(NamedTuple):
 
 
 class Member(NamedTuple):
-    deaf_until: int = 0
+    ignored_until: int = 0  # nothing that they wrote up to this id is learned
     allows_mimic: bool = False
 
     @property
-    def ignored_until(self) -> int:
-        return self.deaf_until
-
-    @property
     def opted_out(self) -> bool:
-        return self.deaf_until == FOREVER
+        return self.ignored_until == FOREVER
 
 
 class Holding(NamedTuple):

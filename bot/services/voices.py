@@ -5,16 +5,12 @@ from typing import Literal, NamedTuple
 
 from bot.errors import LoremError
 from bot.markov.index.model import Model
-from bot.markov.writing.starts import knows
 from bot.records import Channel
 from bot.services.core import Core
 from bot.services.models import corpora
 from bot.services.models.corpora import Corpus
 from bot.store import channels, members, selections
 from bot.store.selections import Selection, Version
-
-# Below this many words, a channel without files leans on the default corpus.
-BEGINNER_WORDS = 1000
 
 
 class Audience(NamedTuple):
@@ -36,12 +32,6 @@ class Voice(NamedTuple):
     @property
     def kind(self) -> Literal["corpus", "channel", "server"]:
         return "corpus" if self.corpus else "server" if self.server else "channel"
-
-    @property
-    def beginner(self) -> bool:
-        if self.channel is None or self.channel.has_files:
-            return False
-        return self.model.words < BEGINNER_WORDS
 
 
 class Voices:
@@ -95,20 +85,6 @@ class Voices:
         if speaker.learning:
             cure = "Try again after some more chat."
         raise LoremError(f"I have learned no messages by {who} here. {cure}")
-
-    async def all_of(self, listener: Audience, corpus: str | None = None) -> list[Voice]:
-        """The voice, and after it the default corpus if that is still helping out."""
-        voice = await self.of(listener, corpus)
-        if voice.beginner:
-            return [voice, await self.corpus(self.default, listener.channel)]
-        return [voice]
-
-    async def bundled_with(self, start: str, here: Channel) -> str | None:
-        """The name of a bundled corpus that knows a start."""
-        for corpus in self.corpora.values():
-            if corpus.origin == "bundled" and knows((await self.corpus(corpus, here)).model, start):
-                return corpus.name
-        return None
 
     async def _speaker(self, audience: Audience) -> Channel:
         """The channel whose own text speaks here."""

@@ -30,10 +30,6 @@ class LearningState(NamedTuple):
     source_id: int | None  # of the learned messages, once there were any
     words: int
 
-    @property
-    def reading_since(self) -> int | None:
-        return self.history_started
-
 
 async def _where(sql: Sql, condition: str, *parameters: object) -> list[Channel]:
     return [Channel(*row) for row in await sql.run(f"{_SELECT} WHERE {condition}", *parameters)]
@@ -101,10 +97,6 @@ async def chiming(sql: Sql) -> list[int]:
     return await sql.column("SELECT id FROM channels WHERE chatter_chance")
 
 
-async def chatty(sql: Sql) -> list[int]:
-    return await sql.column("SELECT id FROM channels WHERE chatter_chance OR chatter_mentions")
-
-
 async def maybe_over(sql: Sql, distinct_words: int) -> list[Channel]:
     """Channels with messages that would be at the limit if every unmeasured word were new."""
     found = await _where(
@@ -134,7 +126,6 @@ async def adopt(sql: Sql, server_id: int, channel_ids: list[int]) -> None:
 
 async def update(sql: Sql, channel_id: int, **values: object) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
-    assignments = assignments.replace("heard_until", "synced_until")
     await sql.run(f"UPDATE channels SET {assignments} WHERE id = ?", *values.values(), channel_id)
 
 
@@ -197,6 +188,3 @@ async def gained_file(sql: Sql, channel_id: int, words: int) -> None:
 async def delete(sql: Sql, channel_id: int) -> None:
     await sql.run("UPDATE sources SET state = 'removed' WHERE channel_id = ?", channel_id)
     await sql.run("DELETE FROM channels WHERE id = ?", channel_id)
-
-
-heard, listening = mark_synced, may_store

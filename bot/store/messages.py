@@ -52,9 +52,6 @@ class Exclusions(NamedTuple):
             and (row.message_id or 0) > self.ignored_until.get(row.author_id, -1)
         )
 
-    def admit(self, channel_id: int, row: Row) -> bool:
-        return self.allow(channel_id, row)
-
 
 async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
     tombstones = await bulk.select(
@@ -236,7 +233,3 @@ async def places(sql: Sql, channel_id: int, latest: int = -1) -> dict[int, int]:
             latest,
         )
     )
-
-
-Lot = Addition
-bars, append_lots = exclusions, append_all

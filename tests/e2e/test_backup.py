@@ -21,7 +21,7 @@ from tests.e2e.operating import (
     spoil,
     teach,
 )
-from tests.services.listening import ANN, BEN, GENERAL
+from tests.services.listening import ANN, BEN, GENERAL, SERVER
 
 
 async def test_a_backup_of_a_busy_bot_is_one_moment_and_restores(bot, discord, channel, alice, bob):
@@ -71,7 +71,7 @@ async def test_a_backup_holds_nothing_erased_or_half_written(stopped_bot, encryp
         await live.train("old.txt", b"withdrawn words. " * 5000)
         async with live.core.database.write() as sql:  # four jobs, each caught half way
             await members.opt_out(sql, BEN)
-            await erasing.place(sql, 77)
+            await erasing.deleted_place(sql, SERVER, 77)
             found = await sources.live(sql, GENERAL)
             await sources.withdraw(sql, GENERAL, [each for each in found if each.kind == "file"])
             pending = await sources.begin(sql, GENERAL, "file", "new.txt")

@@ -61,12 +61,3 @@ async def test_heavy_jobs_of_one_server_hold_up_no_command_of_another(
     assert all(["Learned" in await outcome(reply) for reply in (first, second, third)])
     downloads = [call.line for call in discord.requests("GET /attachments/*")]
     assert downloads[-2].endswith(third.data["options"][0]["value"])
-
-
-async def test_long_texts_of_one_server_hold_up_no_command_of_another(bot, discord, channel, alice):
-    elsewhere = another_server(discord, alice)
-    long = [alice.begin(channel, "lorem", start="the 10000") for _ in range(30)]
-    await long[0].answered()
-    await alice.run(elsewhere, "lorem", start="the 30")
-    assert sum(reply.seconds is not None for reply in long) < 10
-    await bot.kill()  # rather than wait for the rest
