@@ -13,6 +13,7 @@ import pytest
 from bot.records import Address
 from bot.services.core import open_core
 from bot.services.operations import backup
+from bot.services.voices import Audience, Voices
 from bot.settings import Settings
 from bot.store import channels, members, sources
 from bot.store.sqlite import file, migrate
@@ -76,3 +77,12 @@ async def test_channels_that_format_1_did_not_know_answer_mentions(tmp_path):
         assert (await channels.get(sql, Address(7, SERVER))).chatter_mentions
         await channels.add(sql, Address(7, SERVER))
         assert (await channels.find(sql, 7)).chatter_mentions
+
+
+async def test_what_format_2_added_opens_whole(tmp_path):
+    settings = Settings(data_dir=str(tmp_path), database_key=KEY)
+    shutil.copyfile(FORMATS / "2.db", settings.database)
+    async with open_core(settings) as core:
+        channel = await channels.find(core.database.reader, 2001)
+        voice = await Voices(core).of(Audience(channel, lambda _: True))
+        assert texts(voice.model) == ["the soup is ready", "the bread is warm"]

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.services import forgetting
+from bot.services.models import loader, stored
 from bot.services.operations import upkeep
 from bot.store import sources
 from bot.store.sqlite.connection import connect
@@ -73,6 +74,14 @@ async def talk(bot, texts, messages):
         await bot.flush()
 
 
+async def store_indexes(bot):
+    """Of one channel's messages, and of the server's."""
+    await bot.restart()
+    await bot.model()
+    await bot.voice(OTHER)
+    assert len(await bot.stored()) == 2
+
+
 async def forget(bot, member):
     await forgetting.forget(bot.core, member)
     bot.said = {id: heard for id, heard in bot.said.items() if heard.author_id != member}
@@ -81,7 +90,9 @@ async def forget(bot, member):
 @pytest.mark.parametrize(
     ("messages", "first_key"), [(40_000, KEY), (4000, "")], ids=["encrypted", "encrypted later"]
 )
-async def test_no_erased_marker_survives(tmp_path, messages, first_key):
+async def test_no_erased_marker_survives(tmp_path, monkeypatch, messages, first_key):
+    monkeypatch.setattr(loader, "STORED_MESSAGES", messages // 4)
+    monkeypatch.setattr(stored, "RECENT_MESSAGES", 100)
     texts = Texts()
     async with Listening(tmp_path, database_key=first_key) as bot:
         books = {f"{words}.txt": texts.book(words) for words in (3, 300, 440, 5000, 150_000)}
@@ -96,6 +107,8 @@ async def test_no_erased_marker_survives(tmp_path, messages, first_key):
         await bot.train("export.json", export(imported), OTHER)
         await bot.train("doomed.txt", texts.book(2000).encode(), DOOMED)
         await talk(bot, texts, messages // 2)
+        await bot.share_voice(OTHER)
+        await store_indexes(bot)
         bot.delete_place(THREAD)
         bot.delete_place(DOOMED)
         await bot.flush()
@@ -106,6 +119,7 @@ async def test_no_erased_marker_survives(tmp_path, messages, first_key):
         assert_holds_only(bot, *books.values(), *(text for _, _, text in imported))
 
         for member in MEMBERS[:3]:  # with no upkeep: it is done when it returns
+            await store_indexes(bot)
             await forget(bot, member)
         imported = [text for _, author, text in imported if author not in MEMBERS[:3]]
         assert_holds_only(bot, *books.values(), *imported)
