@@ -21,6 +21,7 @@ _COMMON = 20_000  # Words considered as close matches whatever their first lette
 _LETTERS_FOR_A_SLIP = 3, 8  # A close match may be one slip away from so many letters, and two.
 _CHARACTERS_READ, _WORDS_READ = 4000, 200  # Of a line whose telling words are wanted.
 _LONGEST_STEM = 8
+_INNER = r"[^\W\d_]{2,}(?:['’]\w+)?"  # `output` and `sorry` in `output...sorry`.
 
 
 def find_start(model: Model, text: str, rng: np.random.Generator) -> list[int]:
@@ -61,9 +62,13 @@ def telling_words(model: Model, text: str, limit: int = 3) -> list[str]:
     """The known words of any line that say most about it, each as the model most often spells it.
 
     The rarest come first. Last come numbers, symbols, `@someone`, and words that the model knows
-    only from this very line.
+    only from this very line. If none is known, the words inside links and compounds count.
     """
-    words = split(text[:_CHARACTERS_READ])
+    text = text[:_CHARACTERS_READ]
+    return _telling(model, split(text), limit) or _telling(model, re.findall(_INNER, text), limit)
+
+
+def _telling(model: Model, words: list[str], limit: int) -> list[str]:
     learned = len(words) > 1 and knows(model, join(words[:MAX_START]))
     ranks = {}
     for word in islice(dict.fromkeys(map(fold, words)), _WORDS_READ):

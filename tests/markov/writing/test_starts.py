@@ -192,3 +192,9 @@ def test_work_is_bounded_however_many_cuts_there_are(length):
     assert knows(model, "ー" * 5)
     assert calls(lambda: knows(model, "ー" * length)) < 150_000
     assert calls(lambda: complete(model, "ー" * length, 25)) < 150_000
+
+
+def test_words_inside_others_count_only_when_no_whole_word_is_known():
+    model = learn(["the soup is hot and the bread is hot"])
+    assert telling_words(model, "qwzx...soup/bread") == ["bread", "soup"]
+    assert telling_words(model, "qwzx...soup/bread the") == ["the"]
