@@ -1,6 +1,7 @@
 """Measures of sampled text that need no judge. They share no code with the sampler."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 _PAIRS = "()", "[]", "{}", "“”", "«»"
@@ -55,3 +56,21 @@ def is_matched(text: str) -> bool:
     closed = len(re.findall(r"(?<=\S)’(?!\w)", text))
     surely_closed = len(re.findall(r"[.,;!?]’(?!\w)", text))
     return text.count('"') % 2 == 0 and surely_closed <= text.count("‘") <= closed
+
+
+def copied_share(messages: Sequence[str], passages: Sequence[str]) -> float:
+    """Of messages of three words or more, those of which one run of the source covers over 70%."""
+    source = "\n".join(f" {' '.join(passage.split())} " for passage in passages)
+
+    def is_copied(words: list[str]) -> bool:
+        size = min(round(0.7 * len(words)), 7) + 1
+        return any(f" {' '.join(gram)} " in source for gram in grams(words, size))
+
+    long_enough = [words for message in messages if len(words := message.split()) >= 3]
+    return sum(map(is_copied, long_enough)) / len(long_enough)
+
+
+def commonest_share(texts: Sequence[str]) -> float:
+    """Of the texts, those that hold the five words in a row that most of them do."""
+    holding = Counter(gram for text in texts for gram in set(grams(text.split(), 5)))
+    return max(holding.values()) / len(texts)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bot.cleaning.clean import normalise
+from bot.cleaning.screening import screened
 from bot.markov.index.model import Model
 from bot.markov.writing.generate import generate
 from bot.markov.writing.request import Request, offer_units, parse_request, split_typed
@@ -28,7 +29,11 @@ def say(
     count: int = 1,
     support: Model | None = None,
 ) -> Iterator[str]:
-    return generate(model, request, np.random.default_rng(seed), count, support)
+    texts = generate(model, request, np.random.default_rng(seed), count, support)
+    # Words that never met before can spell a number or an address that no message holds.
+    if model.is_chat and request.order is None:
+        return (screened(text, model.blocked) for text in texts)
+    return texts
 
 
 def suggest(model: Model, typed: str, words: int | None, limit: int) -> list[str]:

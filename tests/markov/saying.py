@@ -18,5 +18,6 @@ def corpus_text(name):
     return passages(ROOT / "corpora" / f"{name}.txt")
 
 
-def say(model, seed=0, *options, **named):
-    return next(generate(model, Request(*options, **named), np.random.default_rng(seed)))
+def say(model, seed=0, *options, support=None, **named):
+    request = Request(*options, **named)
+    return next(generate(model, request, np.random.default_rng(seed), support=support))

@@ -1,34 +1,24 @@
 """From a request to finished text, in any order."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import suppress
 
 import numpy as np
 
 from bot.errors import LoremError
-from bot.markov.index.model import END, Model
-from bot.markov.text import quotes
-from bot.markov.text.words import join
+from bot.markov.index.model import Model
+from bot.markov.text.words import fold, join
 from bot.markov.writing import layout
-from bot.markov.writing.auto.lead_in import lead_in
-from bot.markov.writing.auto.writer import Writer, message_length
+from bot.markov.writing.auto.picking import Start
+from bot.markov.writing.auto.support import Source, sources, wants_support
+from bot.markov.writing.auto.writer import TooLittleError, Writer
+from bot.markov.writing.plain import plain_texts
 from bot.markov.writing.request import Request
-from bot.markov.writing.starts import find_start
-from bot.markov.writing.walk import walk
+from bot.markov.writing.starts import find_start, knows
 
-_LONGEST_LEAD_IN = 20
-_LONGEST_MESSAGE = 100  # Of the plain chain, which may take any time to reach a message's end.
-_BATCH_WORDS = 200_000  # Of the plain chain's texts, held at a time.
-_SELF_SUFFICIENT = 20_000  # Words, from which messages make new text without support.
+__all__ = ["TooLittleError", "generate", "wants_support", "write"]
 
-
-class TooLittleError(LoremError):
-    """A model's messages are too few to make a text that is not one of them."""
-
-
-def wants_support(model: Model) -> bool:
-    """Whether `auto` would join this model's messages with those of a supporting one."""
-    return model.words < _SELF_SUFFICIENT and model.is_chat
+CLASSIC_OPENING = "Lorem ipsum dolor sit amet, consectetur adipiscing elit,"
 
 
 def generate(
@@ -38,65 +28,69 @@ def generate(
     count: int = 1,
     support: Model | None = None,
 ) -> Iterator[str]:
-    """`count` texts, with a new line where a passage ended and a blank one between paragraphs."""
+    """`count` texts. Each message, title or item has a line, and blank lines part paragraphs.
+
+    `auto` joins a model of few messages with the `support`, and without one may find them too few.
+    """
     if not model.words:
         raise LoremError("This voice has no words yet. Give it some text to learn from.")
+    start = find_start(model, request.start, rng)  # Known to the model itself, or refused.
     if request.order is not None:
-        return _plain(model, request, request.order, rng, count)
-    return (write(model, find_start(model, request.start, rng), request, rng) for _ in range(count))
+        return plain_texts(model, request, start, request.order, rng, count)
+    return (_auto(model, support, request, rng) for _ in range(count))
 
 
-def write(model: Model, start: list[int], request: Request, rng: np.random.Generator) -> str:
-    """One `auto` text, from start words that have been found."""
+def _auto(model: Model, support: Model | None, request: Request, rng: np.random.Generator) -> str:
+    for source in sources(model, support, rng):
+        with suppress(TooLittleError):
+            return write(source, request, rng)
+    raise TooLittleError
 
-    def opening(length: int) -> list[int]:
-        room = min((length - len(start) + 1) // 2, _LONGEST_LEAD_IN)
-        wanted = request.anywhere and start and room > 0
-        return lead_in(model, start, room, rng) + start if wanted else start
 
-    writer = Writer(model, rng)
+def write(source: Source, request: Request, rng: np.random.Generator) -> str:
+    """One `auto` text."""
+    model, writer = source.model, Writer(source, rng)
+    start = _start(model, request, rng)
+    if request.unit in layout.LINE_WORDS:
+        lines = writer.lines(layout.LINE_WORDS[request.unit], start)
+        return layout.as_list(model, request, (join(line.spelled) for line in lines))
     if layout.is_one_message(model, request):
-        length = message_length(model, rng)
-        first = opening(length)
-        paragraphs = [writer.message(first, length)]
-    else:
-        length, *others = layout.shares(*layout.size(model, request, len(start)), len(start), rng)
-        first = opening(length)
-        paragraphs = [writer.paragraph(first, length), *(writer.paragraph([], n) for n in others)]
+        return writer.text(writer.sentences(1, start))
+    fill, taken = {
+        "sentences": (writer.sentences, 1),
+        "characters": (
+            writer.characters,
+            len(join(map(model.vocabulary.__getitem__, start.words))),
+        ),
+    }.get(request.unit, (writer.words, len(start.words)))
+    first, *others = layout.paragraph_sizes(model, request, taken, rng)
+    paragraphs = [fill(first, start), *(fill(size, Start()) for size in others)]
+    if not all(paragraphs):
+        raise layout.too_few_characters()
+    text = "\n\n".join(map(writer.text, paragraphs))
+    # A length that stops within the classic opening still ends a sentence.
+    return text.rstrip(",") + "." if text == _classic_opening(model, request) else text
 
-    # Marks that were typed stay as typed, matched or not.
-    typed = join(model.vocabulary[word] for word in start) == request.start
-    keep = len(first) if typed else 0
-    return "\n\n".join(
-        _spell(model, paragraph, 0 if number else keep)
-        for number, paragraph in enumerate(paragraphs)
+
+def _start(model: Model, request: Request, rng: np.random.Generator) -> Start:
+    if classic := _classic_opening(model, request):
+        return Start(find_start(model, classic, rng))
+    words = find_start(model, request.start, rng)
+    return Start(
+        words, request.anywhere, join(map(model.vocabulary.__getitem__, words)) == request.start
     )
 
 
-def _spell(model: Model, paragraph: list[int], keep: int) -> str:
-    """A line for each passage, with any mark mended that the search had to leave unmatched."""
-    words = [model.vocabulary[word] for word in paragraph]
-    lines = [list(line) for is_word, line in groupby(words, bool) if is_word]
-    return "\n".join(
-        join(quotes.balance(line, 0 if number else keep)) for number, line in enumerate(lines)
-    )
-
-
-def _plain(
-    model: Model, request: Request, order: int, rng: np.random.Generator, count: int
-) -> Iterator[str]:
-    start = find_start(model, request.start, rng)
-    message = layout.is_one_message(model, request)
-    length, parts = (_LONGEST_MESSAGE, 1) if message else layout.size(model, request, len(start))
-    batch = _BATCH_WORDS // length
-    for done in range(0, count, batch):
-        size = min(batch, count - done)
-        texts = walk(model, start, length, order, rng, count=size, anywhere=request.anywhere)
-        if message:
-            texts = [text[: [*text, END].index(END)] for text in texts]
-        if parts == 1:
-            yield from model.vocabulary.render(texts)
-            continue
-        for text in texts:
-            paragraphs = layout.cut(model, text, parts, len(start), bool(request.paragraphs))
-            yield "\n\n".join(model.vocabulary.render(paragraphs))
+def _classic_opening(model: Model, request: Request) -> str:
+    """As much of it as fits, if the start begins it. With no start, the source has to."""
+    classic = CLASSIC_OPENING.split()
+    begun = request.start.split() or [model.vocabulary[word] for word in model.ids[1:3].tolist()]
+    if len(begun) < 2 or list(map(fold, begun)) != list(map(fold, classic[: len(begun)])):
+        return ""
+    if request.unit in layout.LINE_WORDS:
+        classic = classic[: len(begun)]
+    classic = classic[: request.words]
+    while len(" ".join(classic)) > (request.characters or len(CLASSIC_OPENING)):
+        classic.pop()
+    opening = " ".join(classic)
+    return opening if len(classic) >= len(begun) and knows(model, opening) else ""

@@ -1,62 +1,71 @@
-"""How long a text is to be, and where its paragraphs break."""
+"""How long a text is to be and how it is divided, in any order."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
 from bot.errors import LoremError
-from bot.markov.index.model import END, Model
+from bot.markov.index.model import Model
+from bot.markov.pacing import checkpoint
+from bot.markov.text.words import lower
 from bot.markov.writing.request import DEFAULT_LENGTH, MAX_LENGTH, Request
+from bot.wording import count
 
-_PARAGRAPH = 80  # Words in each, where their number is left open.
-_SHORT_PARAGRAPH = 10  # Words that each gets at least, where the length is left open.
+LINE_WORDS = {"titles": range(3, 8), "items": range(4, 13)}
+_PARAGRAPH = 45, 95  # Words in each, where the length is left open.
+_USUAL_PARAGRAPH = {"words": 80, "sentences": 7, "characters": 480}  # Where their number is.
+_TRIES_FOR_A_LINE = 4
 
 
 def is_one_message(model: Model, request: Request) -> bool:
     """Whether the text is to be as long as a chat message happens to be."""
-    return request.words is None and request.paragraphs is None and model.is_chat
+    return request.amount is None and model.is_chat
 
 
-def size(model: Model, request: Request, start: int) -> tuple[int, int]:
-    """The number of words and of paragraphs, for a start of so many words."""
-    asked = request.paragraphs or 1
-    length = request.words or min(max(DEFAULT_LENGTH, _SHORT_PARAGRAPH * asked), MAX_LENGTH)
-    if length < start:
-        raise LoremError(f"The start alone has {start} words. Ask for at least that many.")
-    if length < start + asked - 1:
+def paragraph_sizes(
+    model: Model, request: Request, start: int, rng: np.random.Generator
+) -> list[int]:
+    """The words, sentences or characters of each paragraph. The start takes so many of them."""
+    unit, total, paragraphs = request.unit, request.amount or DEFAULT_LENGTH, request.paragraphs
+    if unit == "paragraphs":
+        sizes = rng.integers(*_PARAGRAPH, size=total, endpoint=True)
+        if sizes.sum() <= MAX_LENGTH:
+            return list(sizes.tolist())
+        unit, total = "words", MAX_LENGTH
+    if total < start:
         raise LoremError(
-            f"That start and {asked:,} paragraphs do not fit in {length:,} words. "
-            "Ask for more words or fewer paragraphs."
+            f"The start alone has {count(start, unit[:-1])}. Ask for at least that many."
         )
-    return length, request.paragraphs or (1 if model.is_chat else max(length // _PARAGRAPH, 1))
-
-
-def shares(length: int, paragraphs: int, start: int, rng: np.random.Generator) -> list[int]:
-    """The words of each paragraph: uneven, as in real text, and with room for the start."""
-    if paragraphs == 1:
-        return [length]
+    paragraphs = paragraphs or (1 if model.is_chat else max(total // _USUAL_PARAGRAPH[unit], 1))
     least = np.ones(paragraphs, np.int64)
     least[0] = max(start, 1)
-    weights = (0.6 + rng.random(paragraphs)).cumsum()
-    spare = np.rint(weights / weights[-1] * (length - least.sum())).astype(np.int64)
-    return list((least + np.diff(spare, prepend=0)).tolist())
+    spare = total - least.sum() - 2 * (paragraphs - 1) * (unit == "characters")  # Blank lines.
+    if spare < 0:
+        raise LoremError(
+            f"That start and {paragraphs:,} paragraphs do not fit in {total:,} {unit}. "
+            f"Ask for more {unit} or fewer paragraphs."
+        )
+    # Uneven, as in real text.
+    weights = (0.8 + 0.4 * rng.random(paragraphs)).cumsum()
+    shares = np.rint(weights / weights[-1] * spare).astype(np.int64)
+    return list((least + np.diff(shares, prepend=0)).tolist())
 
 
-def cut(model: Model, text: list[int], paragraphs: int, start: int, exact: bool) -> list[list[int]]:
-    """A finished text in even parts, cut at sentence ends but not inside its start.
+def too_few_characters() -> LoremError:
+    return LoremError("Not even one word fits in so few characters. Ask for more.")
 
-    If it has too few of those, it is cut between any words to be `exact`, or else less often.
-    """
-    ids = np.array(text)
-    places = np.flatnonzero(ids != END)[max(start, 1) :]
-    sentences = places[model.vocabulary.ends[ids[places - 1]]]
-    if not exact:
-        paragraphs = min(paragraphs, len(sentences) + 1)
-    if len(sentences) >= paragraphs - 1:
-        places = sentences
-    earlier = np.arange(paragraphs - 1)
-    nearest = places.searchsorted((earlier + 1) * len(text) / paragraphs)
-    # No two cuts may fall on one place, and each must leave a place for those after it.
-    shifts = np.maximum.accumulate(nearest - earlier).clip(0, len(places) - len(earlier))
-    bounds = pairwise([0, *places[shifts + earlier].tolist(), len(text)])
-    return [text[begin : end - (text[end - 1] == END)] for begin, end in bounds]
+
+def as_list(model: Model, request: Request, lines: Iterable[str]) -> str:
+    """The first different ones of the lines, as many as the request has titles or items."""
+    wanted, kept = request.amount or 1, dict[str, str]()
+    for line in islice(lines, _TRIES_FOR_A_LINE * (wanted + 10)):
+        checkpoint()
+        if request.unit == "titles" and not model.is_chat:
+            line = line.rstrip(".。") or line
+        kept.setdefault(lower(line), line)
+        if len(kept) == wanted:
+            return "\n".join(kept.values())
+    raise LoremError(
+        f"There is too little text here for {wanted} different {request.unit}. Ask for fewer."
+    )

@@ -1,17 +1,20 @@
-"""Answers a chat message with one of the model's own."""
+"""Answers a chat message with a new one on its topic."""
+
+from contextlib import suppress
 
 import numpy as np
 
+from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
-from bot.markov.text.words import fold, join, split
-from bot.markov.writing.generate import write
+from bot.markov.text.words import fold, split
+from bot.markov.writing.auto.support import sources
+from bot.markov.writing.generate import TooLittleError, write
 from bot.markov.writing.request import Request
-from bot.markov.writing.starts import MAX_START, knows
+from bot.markov.writing.starts import telling_words
 
-_TOPICS = 3
-_TRIES = 3  # For each topic.
-_WORDS_READ = 200
-_ECHO = 5  # Sharing this many words in a row with the message is copying it.
+_TRIES = 2  # For each topic.
+_ECHO = 4  # Sharing this many words in a row with the message is copying it.
+_MOST_SHARED = 0.6  # So is having a larger share of the reply's words from it.
 _PROSE_WORDS = 8, 20
 
 
@@ -20,45 +23,27 @@ def reply_to(
 ) -> str | None:
     """Text around the message's most telling word, or about anything if none is known.
 
-    None if the model is empty, or so small that it could only echo the message.
+    None if the model is empty, or so small that it could only copy or echo.
     """
     if not model.words:
         return None
-    words = split(message)
-    heard = [fold(word) for word in words]
-    learned = knows(model, join(words[:MAX_START]))
-    for topic in [*_topics(model, heard[:_WORDS_READ], learned)[:_TOPICS], None]:
-        for _ in range(_TRIES):
-            start = [] if topic is None else [_spelling(model, topic, rng)]
+    heard = [fold(word) for word in split(message)]
+    # Support that knows the topic is better than the model alone, which may not.
+    *_, fullest = usable = list(sources(model, support, rng))
+    for topic in [*telling_words(fullest.model, message), ""]:
+        for source in usable * _TRIES:
             length = None if model.is_chat else int(rng.integers(*_PROSE_WORDS))
-            reply = write(model, start, Request(words=length, anywhere=True), rng)
-            if not _echoes([fold(word) for word in split(reply)], heard):
-                return reply
+            with suppress(TooLittleError, UnknownStartError):
+                reply = write(source, Request(topic, length, anywhere=True), rng)
+                if not _echoes([fold(word) for word in split(reply)], heard):
+                    return reply
     return None
 
 
-def _topics(model: Model, heard: list[str], learned: bool) -> list[range]:
-    """The spellings of each known word, the rarest first.
-
-    Last come numbers, symbols, `@someone`, and words known only from this very message.
-    """
-    topics = {}
-    for word in heard:
-        spellings = model.vocabulary.matching(word)
-        if count := int(model.rows[spellings.stop] - model.rows[spellings.start]):
-            vague = word == "someone" or not any(map(str.isalpha, word))
-            topics[spellings] = vague, learned and count == 1, count, -len(word)
-    return sorted(topics, key=topics.__getitem__)
-
-
-def _spelling(model: Model, spellings: range, rng: np.random.Generator) -> int:
-    """One of them, by frequency."""
-    place = rng.integers(model.rows[spellings.start], model.rows[spellings.stop])
-    return int(model.ids[model.order[place]])
-
-
 def _echoes(reply: list[str], heard: list[str]) -> bool:
-    """Whether the reply is part of the message, or repeats a stretch of it."""
+    """Whether the reply is mostly the message's words, or repeats a stretch of it."""
+    if sum(word in heard for word in reply) > _MOST_SHARED * len(reply):
+        return True
     size = min(len(reply), _ECHO)
     return not _stretches(reply, size).isdisjoint(_stretches(heard, size))
 

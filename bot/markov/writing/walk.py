@@ -8,6 +8,7 @@ import numpy as np
 
 from bot.markov.arrays import Ids, Indices, chunks, look_up
 from bot.markov.index.model import END, FIRST_WORD, GAP, Model
+from bot.markov.pacing import checkpoint
 
 # Walking side by side pays from this many texts, and its tables from this share of the model.
 _MANY_TEXTS = 32
@@ -39,6 +40,7 @@ def walk(
 
 def _draws(rng: np.random.Generator) -> Iterator[float]:
     while True:
+        checkpoint()
         yield from rng.random(64).tolist()
 
 
@@ -166,6 +168,7 @@ def _walk_many(
         texts[0], depths = model.ids[positions], np.ones(count, np.int64)
 
     for step in range(len(start) or 1, length):
+        checkpoint()
         longest = depths.max()
         starts, stops = _spans(model, positions, longest)
         for depth in range(depths.min(), longest):

@@ -1,6 +1,6 @@
 """What `order: auto` promises on top of the other orders."""
 
-from itertools import pairwise
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +8,6 @@ import pytest
 from benchmarks.measures import distinct_share, grams, is_complete, longest_copy
 from benchmarks.texts import model_of, passages
 from bot.markov.index.model import FIRST_WORD
-from bot.markov.index.packing import pack, unpack
 from bot.markov.text.words import ends_sentence, split
 from tests.markov.making import chatter, learn
 from tests.markov.saying import corpus, corpus_text, say
@@ -44,12 +43,34 @@ def test_books_give_complete_and_new_text(data, name):
     assert longest_copy(said, source) <= 7
 
 
-def test_neighbours_in_a_sentence_are_neighbours_in_the_source():
-    known = set(pairwise(corpus_text("knight")[0].split()))
-    words = say(corpus("knight"), words=1000).split()
-    assert [
-        pair for pair in pairwise(words) if pair not in known and not ends_sentence(pair[0])
-    ] == []
+@pytest.mark.parametrize("name", ["knight", "lorem", "office"])
+def test_no_sentence_of_five_words_stands_in_the_source(name):
+    source = " ".join(corpus_text(name)[0].split())
+    text = " ".join(say(corpus(name), 0, "", 2000).split())
+    sentences = re.findall(r"\S.*?[.!?]\"?(?= |$)", text)
+    assert len(sentences) > 100
+    assert [each for each in sentences if len(each.split()) >= 5 and f" {each}" in source] == []
+
+
+def test_there_is_speech_and_there_are_short_and_long_sentences():
+    text = say(corpus("knight"), words=1000)
+    lengths = [len(sentence.split()) for sentence in re.split(r"(?<=[.!?]) ", text)]
+    assert text.count('"') > 20
+    assert min(lengths) < 7 and max(lengths) > 18
+
+
+def test_a_tiny_file_uses_all_of_itself():
+    model = model_of(["The quick brown fox jumps over the lazy dog. A bird sings in the tree."])
+    for seed in range(10):
+        words = say(model, seed).split()
+        assert len(words) == 30
+        assert "fox" in words or "jumps" in words
+        assert "bird" in words or "sings" in words
+
+
+def test_two_sentences_are_joined():
+    model = model_of(["I like soup. You like bread."])
+    assert {say(model, seed, "I", 3) for seed in range(10)} == {"I like bread."}
 
 
 def test_the_same_start_goes_many_ways():
@@ -64,7 +85,8 @@ def test_long_text_does_not_loop():
 def test_a_repeated_message_is_still_not_copied():
     notice = "please read the rules before you ask a question in this channel thank you"
     messages = [notice] * 50 + ["you ask a lot", "read the manual", *chatter(200)]
-    said = [say(learn(messages), seed, "please", 14) for seed in range(20)]
+    model = learn(messages)
+    said = [say(model, seed, "please", 14) for seed in range(20)]
     assert longest_copy(said, messages) <= 7
 
 
@@ -85,12 +107,6 @@ def test_a_model_that_allows_only_copies_still_answers():
     assert say(model_of(["a " * 100]), words=50).split() == ["a"] * 50
 
 
-def test_a_passage_end_starts_a_new_line():
-    lines = say(learn(["good morning all", "see you later"]), words=12).split("\n")
-    assert len(lines) == 4
-    assert set(lines) <= {"good morning all", "see you later"}
-
-
 def test_a_quote_that_the_model_never_closes_is_closed():
     assert say(model_of(["“Go on home."]), start="“Go", words=3) == "“Go on home.”"
 
@@ -102,7 +118,7 @@ def test_only_a_stray_mark_that_was_typed_stays():
 
 
 def test_a_blocked_word_is_no_dead_end():
-    model = learn(["we like bad weather", "they like bad food"], blocked=frozenset(["bad"]))
+    model = learn({-1: "we like bad weather\n\nthey like bad food"}, blocked=frozenset(["bad"]))
     words = say(model, start="like", words=40).split()
     assert len(words) == 40
     assert set(words) <= {"we", "they", "like", "weather", "food"}
@@ -110,7 +126,7 @@ def test_a_blocked_word_is_no_dead_end():
 
 def test_a_jump_cannot_spell_a_blocked_word():
     model = learn(
-        ["猫 犬 鳥", "馬 魚 牛"], blocked=frozenset(["犬馬", "猫魚", "魚猫", "馬犬", "猫馬"])
+        {-1: "猫 犬 鳥\n\n馬 魚 牛"}, blocked=frozenset(["犬馬", "猫魚", "魚猫", "馬犬", "猫馬"])
     )
     said = "\n".join(
         say(model, seed, words=2, start=start) for seed in range(20) for start in "猫犬魚馬"
@@ -134,12 +150,8 @@ def test_a_lead_in_opens_no_quote_before_a_start_that_opens_one():
 
 
 def test_a_lower_case_start_goes_on_as_sentences_do_that_open_with_it():
-    subjects = ["cat", "dog", "hen", "fox", "owl", "pig", "ram", "rat", "yak", "elk"]
-    sentences = [f"The {subject} slept in the barn." for subject in subjects]
-    sentences += [f"We fed the {subject} again." for subject in subjects]
-    sentences += ["The Moon rose."]  # `the Moon` stands nowhere
-    model = model_of([" ".join(sentences)])
-    texts = [say(model, seed, "the", 6) for seed in range(40)]
-    assert all(text.startswith("the ") and "Moon" not in text.split()[1] for text in texts)
-    assert say(unpack(bytes(pack(model))), 0, "the barn.", 6).startswith("the barn.")
-    assert sum(text.split()[2] == "slept" for text in texts) > 30
+    source = corpus_text("knight")[0]
+    after_capital = set(re.findall(r"The (\S+)", source))
+    said = [say(corpus("knight"), seed, "the", 30).split() for seed in range(40)]
+    assert {words[0] for words in said} == {"the"}
+    assert sum(words[1] in after_capital for words in said) > 30

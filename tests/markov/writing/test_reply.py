@@ -7,8 +7,8 @@ from tests.markov.saying import corpus
 TALK = ["i like the zebra a lot", "that Zebra! ran to the shop", "the shop is open", "the end"]
 
 
-def replies(model, message):
-    return [reply_to(model, message, np.random.default_rng(seed)) for seed in range(15)]
+def replies(model, message, support=None):
+    return [reply_to(model, message, np.random.default_rng(seed), support) for seed in range(15)]
 
 
 def test_it_is_one_message_around_the_rarest_known_word():
@@ -17,11 +17,12 @@ def test_it_is_one_message_around_the_rarest_known_word():
         assert "\n" not in reply
 
 
-def test_a_learned_message_is_not_echoed_and_its_new_words_are_no_topic():
+def test_a_learned_message_is_not_echoed():
     message = "my aunt saw the zebra near her garden gate"
-    for reply in replies(learn([*TALK, message]), message):
-        assert "zebra" in reply.lower()
-        assert reply not in message
+    for reply in replies(learn([*TALK, message]), message, corpus("banter")):
+        shared = [word for word in reply.split() if word in message.split()]
+        assert 0 < len(shared) <= 0.6 * len(reply.split())
+        assert "near her garden gate" not in reply
 
 
 def test_mentions_and_numbers_are_no_topic():
@@ -43,3 +44,8 @@ def test_prose_answers_in_a_sentence_or_two():
     for reply in replies(corpus("knight"), "is the dragon in?"):
         assert "dragon" in reply.lower()
         assert 8 <= len(reply.split()) < 20
+
+
+def test_with_support_the_topic_may_be_one_that_only_it_knows():
+    said = replies(learn(TALK), "pizza anyone", corpus("banter"))
+    assert all("pizza" in reply or "anyone" in reply for reply in said)

@@ -1,1 +1,1 @@
-"""`order: auto`, which joins runs of the source into new sentences."""
+"""`order: auto`, which makes each sentence from parts of real ones that are built alike."""

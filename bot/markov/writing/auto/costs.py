@@ -1,32 +1,100 @@
-"""What makes one draft of `auto` better than another. Costs add up, and lower reads better.
+"""What makes one sentence of `auto` more likely to hold than another.
 
-The unit is roughly a nat of surprise to a language model. `python -m benchmarks.quality --tuning`
-shows the effect of a change.
+Costs add up, and 1 is the risk of a usual swap, which breaks about one sentence in twelve.
 """
 
-# A join, by the number of words that its two runs share.
-OVERLAP = {1: 8.0, 2: 5.0, 3: 3.5, 4: 3.0, 5: 3.0, 6: 3.0}
-SENTENCE_START = 3.0  # It needs to share none.
-OPENING = 0.0  # The text's start, where the source has it with a capital.
-GO_ON = 9.0  # No join: a tiny model copies on rather than jump.
-NEW_LINE = 10.0
-JUMP = 20.0  # Sharing none in the middle of a sentence.
+from typing import Any
 
-# What makes a join safer than its overlap says, or less safe.
-RARE_OVERLAP = -0.2  # For each nat of its first word's surprise: `of the` goes with anything.
-AT_PAUSE = -2.2  # It ends with a comma or the like.
-SAME_CLAUSE = -3.0  # Both runs have punctuation just before it.
-NEARBY = -1.2  # The runs are from the same part of the text.
-OTHER_VOICE = 2.5  # One is from speech and the other from narration.
+import numpy as np
+from numpy.typing import NDArray
 
-# A word.
-RARITY = 0.15  # For each nat of its surprise. More reads smoother, but says the same things.
-HEADING = 4.0  # In capitals, a number with a full stop, or asterisks.
+from bot.markov.arrays import Flags, Ids
+from bot.markov.index.model import FIRST_WORD
+from bot.markov.writing.auto.likeness import Floats, Likeness
 
-# A draft.
-REPEAT = 4.0  # Three words that the text has said already.
-UNMATCHED = 15.0  # A quote or bracket that will have to be mended.
-UNFINISHED = 30.0
-COPY = 100.0
+# The doubt about words in the place of others. Distances run from 0, for the same word, to about 1.
+_LEAST = 0.02  # The squared distance between two words of one kind.
+_OTHER_CASE = np.float32(0.15)  # Added to a distance.
+_OTHER_SUFFIX = np.float32(0.08)  # Likewise.
+_WORST_WORD = 2.0  # Times the largest distance, since one misfit is enough to break a sentence.
+_BINDING = 0.4  # For each word that binds the next, as verbs and prepositions do.
+_COMMON = 0.002  # A word with a larger share of the text is mostly there for the grammar.
+_GRAMMAR_WORD = np.float32(0.25)
+_RARE_WORD = np.float32(0.12)  # Little is known about it.
+_OTHER_MARKS = np.float32(1.5)
+_NEXT_WORD = 0.75  # Times the distance between the words that came next in the two sentences.
+BINDING_PLACE = 1.5  # Times how much the words bind that usually stand where a swap begins.
+JOIN = 0.5  # The same for a join, as a flat amount.
+# A jump makes neighbours of two words that never were.
+JUMP_AFTER_SWAP = 0.1
+JUMP_AT_JOIN = 0.6
+JUMP_BEFORE_SWAP = 1.5
+_USUAL_DOUBT = 1.75
 
-NOISE = 4.0  # The most that chance adds to a run, so that the cheapest do not always win.
+# The cost of a part of a sentence.
+AFTER_PAUSE = 3.0  # It is to open a sentence, but stood after a comma or the like.
+MID_CLAUSE = 6.0  # The same, after no punctuation at all.
+UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
+HEADING = 2.0  # For each word in capitals.
+USED = 4.0  # For each time that this text has had it.
+NOISE = 0.5  # The most that chance adds, so that the same few parts do not always win.
+NOISE_IN_CHAT = 4.0
+LED = -0.6  # See `joins`. Its first word is less of a misfit than it seems.
+
+# The cost of a sentence.
+NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
+UNJOINED = 0.4  # It is one real sentence with swaps.
+UNCHANGED = 1.5  # For each word of a message that swaps will have to change on top of the join.
+MENDED = 0.3  # A quote or bracket had to be closed or dropped.
+UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
+REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
+REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
+NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
+GOOD = 0.17  # For each word. A sentence that costs no more is taken without looking further.
+_WORDS_TO_A_SWAP = 6
+
+
+def of_doubt(doubt: Floats) -> Floats:
+    """The risk grows much faster than the doubt: two safe changes beat one rash one."""
+    scaled = doubt / np.float32(_USUAL_DOUBT)
+    cost: Floats = scaled * scaled * scaled
+    return cost
+
+
+def of_copy(words: NDArray[Any], limit: Any) -> Floats:
+    """A guess at the swaps that a copied run of so many words will need."""
+    return np.where(words > limit, 0.7 + (words - limit) / _WORDS_TO_A_SWAP, 0).astype(np.float32)
+
+
+def doubt_about(likeness: Likeness, old: Ids, new: Ids, jump: float) -> tuple[Floats, Flags]:
+    """The doubt about putting the first 1, 2, 3... words of a new run in the place of an old run's.
+
+    Words run along the first axis and runs along the last, so that `old` of shape (n, ..., a) and
+    `new` of shape (n, ..., b) give (n - 1, ..., a, b). Also gives which of the n words differ.
+    """
+
+    def differ(table: NDArray[np.generic]) -> Flags:
+        differs: Flags = table.take(old)[..., None] != table.take(new)[..., None, :]
+        return differs
+
+    old_kind, new_kind = likeness.kind.take(old), likeness.kind.take(new)
+    alike = likeness.vectors.take(old_kind, 0) @ likeness.vectors.take(new_kind, 0).swapaxes(-1, -2)
+    changed = differ(likeness.stem)
+    distance = np.sqrt(1 + _LEAST - alike)
+    distance += _OTHER_CASE * differ(likeness.case) + _OTHER_SUFFIX * differ(likeness.suffix)
+    distance *= changed
+
+    binding, share = likeness.binding, likeness.share
+    wary = _BINDING * binding + _GRAMMAR_WORD * (share > _COMMON) + _RARE_WORD * (share == 0)
+    each = np.maximum(wary.take(old_kind)[..., None], wary.take(new_kind)[..., None, :])
+    each = each * changed + _OTHER_MARKS * differ(likeness.marks)
+    each += np.where(new < FIRST_WORD, np.float32(np.inf), np.float32(0))[..., None, :]
+    worst = distance[:-1].copy()
+    for place in range(1, len(worst)):  # Much faster than `accumulate` along the first axis.
+        each[place] += each[place - 1]
+        np.maximum(worst[place], worst[place - 1], out=worst[place])
+    doubt: Floats = each[:-1] + _WORST_WORD * worst + _NEXT_WORD * distance[1:]
+    other = old[..., None] != new[..., None, :]
+    of_jump = jump + _BINDING * binding.take(new_kind[:-1])[..., None, :]
+    doubt += np.where(other[:-1] & other[1:], of_jump, np.float32(0))
+    return doubt, changed

@@ -1,119 +1,75 @@
-"""The places in a model from which a text can go on."""
+"""Joins the head of one sentence to the rest of another that opens in the same way.
 
-from collections.abc import Sequence
+    The ghost said that | he would rather not.
+    The cook  said that | the soup was late.
+
+The head takes the place of as many words, so the result has the length and the build of the second.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import Ids
-from bot.markov.index.model import END, Model
+from bot.markov.index.model import FIRST_WORD, Model
 from bot.markov.writing.auto import costs
-from bot.markov.writing.auto.traits import Traits
-
-LONGEST_COPY = 7
-NEAR = 1500  # Words either way that count as the same part of a text.
-_DRAWS = 1024  # Positions looked at to find some with a given kind of word before them.
-_FEW = 8
-_OPENINGS = 8
+from bot.markov.writing.auto.copies import fewest_changes, longest_allowed
+from bot.markov.writing.auto.likeness import likeness_of
+from bot.markov.writing.auto.parts import Parts
+from bot.markov.writing.auto.spelling import CAPITALS
 
 
-class Join(NamedTuple):
-    """Positions where the last `overlap` words of a text stand."""
-
+class Draft(NamedTuple):
     cost: float
-    overlap: int
-    positions: Ids
-    longer: tuple[int, int] = (0, 0)  # The span of one word more than the overlap.
+    words: list[int]
+    parts: tuple[int, int]  # Where its head begins in the model, and where its tail ends.
 
 
-def overlap_cost(traits: Traits, shared: Sequence[int]) -> float:
-    cost = costs.OVERLAP[len(shared)] + costs.RARE_OVERLAP * (traits.surprise.item(shared[0]) - 5)
-    return float(cost + costs.AT_PAUSE * traits.pauses.item(shared[-1]))
+def joins(
+    model: Model, heads: Parts, tails: Parts, sizes: range, led: int, may_jump: bool
+) -> Iterator[Draft]:
+    """For each tail the best draft whose head has one of these sizes, the most promising first.
 
-
-def overlaps(model: Model, traits: Traits, words: Sequence[int], own: int) -> list[Join]:
-    """A join for each length of overlap that has positions which no longer one has.
-
-    `own` is 1 to leave out the run that the words came from, and 0 to let it go on.
+    The first `led` tails begin a word early, and are read as if the heads' first word stood there.
     """
-    found = []
-    start, stop = model.span(words[-1:])
-    for overlap in range(1, min(len(words) + 1, LONGEST_COPY)):
-        if stop - start <= own:
-            break
-        longer = model.span(words[-overlap - 1 :]) if overlap < len(words) else (0, 0)
-        if longer[1] - longer[0] < stop - start:
-            cost = overlap_cost(traits, words[-overlap:])
-            found.append(Join(cost, overlap, model.order[start:stop], longer))
-        start, stop = longer
-    return found
+    if not len(tails.starts):
+        return
+    likeness = model.derived(likeness_of)
+    places = np.arange(sizes.stop)[:, None]
+    old, new = (model.ids.take(part.starts + places, mode="clip") for part in (tails, heads))
+    old[0, :led] = new[0, 0]
+    doubt, changed = costs.doubt_about(
+        likeness, old, new, costs.JUMP_AT_JOIN if may_jump else np.inf
+    )
+    cost = costs.of_doubt(doubt + costs.JOIN)
+    size = places[1:]
+    of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, np.inf)
+    if not model.is_chat:
+        of_heads += costs.HEADING * (likeness.case.take(new[:-1]) == CAPITALS).cumsum(axis=0)
 
+    # The sooner the last new word comes, the more of the tail is a copy that needs swaps.
+    limit = longest_allowed(tails.lengths)
+    copied = costs.of_copy(tails.lengths - places, limit)[..., None]
+    fewest = fewest_changes(tails.lengths)[:, None] * model.is_chat
+    ahead, swaps, news = np.empty_like(cost), copied[0], np.zeros_like(cost[0])
+    for last in range(len(cost)):
+        swaps = np.where(changed[last], copied[last + 1], swaps)
+        news += changed[last]
+        cost[last] = np.where(news > 0, cost[last] + costs.NEW_WORD * news, costs.UNJOINED)
+        ahead[last] = swaps + costs.of_copy(size[last], limit)[:, None]
+        ahead[last] += costs.UNCHANGED * np.maximum(fewest - news, 0)
+    cost += of_heads[:, None] + np.where(size < tails.lengths, tails.costs, np.inf)[..., None]
+    cost[0, :led] = np.inf
+    cost[:, :led] += np.where(changed[1, :led], 0, np.inf)
+    # A head that goes on as the tail does is counted at the place where they part.
+    cost[~changed[1:] & (heads.starts != tails.starts[:, None])] = np.inf
+    outlook = cost + ahead - (costs.GOOD * tails.lengths).astype(np.float32)[:, None]
 
-def opening(model: Model, start: Sequence[int], rng: np.random.Generator) -> Join | None:
-    """Where a start in lower case opens sentences with a capital, if that is often enough.
-
-    Most places of `the` are in the middle of a sentence, and a text taken from one begins with a
-    fragment. Only places are offered whose next word also follows the start as it is spelled.
-    """
-    word = model.vocabulary[start[0]]
-    capital = model.vocabulary.find(word.capitalize()) if word.islower() else None
-    if capital is None:
-        return None
-    positions = _some(model.order[slice(*model.span([capital, *start[1:]]))], rng)
-    positions = positions[model.vocabulary.ends.take(model.ids.take(positions - 1))][:_OPENINGS]
-    if len(positions) < _OPENINGS:
-        return None
-    own = model.span(start)
-    followers = model.ids.take(positions + len(start)).tolist()
-    known = [bool(range(*model.narrow(*own, len(start), word, word))) for word in followers]
-    return Join(costs.OPENING, len(start), positions[known]) if any(known) else None
-
-
-def departs(model: Model, words: Sequence[int], join: Join, word: int) -> bool:
-    """Whether the model has `word` after no more of these words than the join's overlap.
-
-    Then a copy can start no earlier than the overlap does, which is what bounds its length.
-    """
-    start, stop = join.longer
-    if join.overlap == 0 and words and words[-1] != END:
-        start, stop = model.span(words[-1:])
-    if stop - start == 1:
-        return bool(model.ids.item(model.order.item(start) + join.overlap + 1) != word)
-    start, stop = model.narrow(start, stop, join.overlap + 1, word, word)
-    return start == stop
-
-
-def copies(model: Model, words: Sequence[int]) -> int:
-    """How many stretches of the words are too long a copy."""
-    runs = (words[first : first + LONGEST_COPY + 1] for first in range(len(words) - LONGEST_COPY))
-    return sum(start < stop for start, stop in map(model.span, runs))
-
-
-def sentence_start(model: Model, traits: Traits, near: int, rng: np.random.Generator) -> Join:
-    """To some of them, found without reading the whole text: near a position, or anywhere if 0."""
-    ends = model.vocabulary.ends
-    if near:
-        first = max(near - NEAR, 0)
-        found = ends.take(model.ids[first : min(near + NEAR, len(model.ids) - 1)]).nonzero()[0]
-        starts = found.astype(np.uint32) + (first + 1)
-    else:
-        positions = _some(model.order, rng)
-        starts = positions[ends.take(model.ids.take(positions - 1))]
-    if len(starts) <= _FEW:
-        starts = np.append(starts, _some(model.paragraph_starts, rng))
-    # No sentence starts at the `said` of "Why?" said the knight.
-    likely = starts[traits.may_open.take(model.ids.take(starts))]
-    return Join(costs.SENTENCE_START, 0, likely if 4 * len(likely) > len(starts) else starts)
-
-
-def jump(model: Model, traits: Traits, word: int, rng: np.random.Generator) -> Join:
-    """The last resort: to follow other words, if possible ones that end as `word` does."""
-    positions = _some(model.order, rng)
-    alike = traits.ending.take(model.ids.take(positions - 1)) == traits.ending[word]
-    return Join(costs.JUMP, 0, positions[alike] if alike.sum() > _FEW else positions)
-
-
-def _some(positions: Ids, rng: np.random.Generator) -> Ids:
-    if len(positions) <= _DRAWS:
-        return positions.take(rng.permutation(len(positions)))
-    return positions.take((rng.random(_DRAWS) * len(positions)).astype(np.int64))
+    by_tail = outlook.swapaxes(0, 1).reshape(len(limit), -1)
+    best = by_tail.min(axis=1)
+    for tail in best.argsort(kind="stable")[: np.count_nonzero(best < np.inf)].tolist():
+        last, head = divmod(int(by_tail[tail].argmin()), len(heads.starts))
+        start, stop = tails.starts.item(tail), (tails.starts + tails.lengths).item(tail)
+        words = new[: last + 1, head].tolist() + model.ids[start + last + 1 : stop].tolist()
+        if min(words) >= FIRST_WORD:
+            yield Draft(cost.item(last, tail, head), words, (heads.starts.item(head), stop))

@@ -1,78 +1,176 @@
-"""`order: auto`: writes a paragraph or a chat message, a stretch at a time."""
+"""Writes sentences or chat messages until they add up to the length that was asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 
 import numpy as np
 
-from bot.markov.index.model import END, Model
+from bot.errors import LoremError
 from bot.markov.text import quotes
-from bot.markov.writing.auto.beam import Effort, Search
-from bot.markov.writing.auto.drafts import Draft, Goal, Phrase, phrases
-from bot.markov.writing.auto.joins import LONGEST_COPY
+from bot.markov.text.words import join
+from bot.markov.writing.auto import costs
+from bot.markov.writing.auto.copies import SHORTEST_NEW
+from bot.markov.writing.auto.picking import Start, Wish
+from bot.markov.writing.auto.sentence import Maker, Sentence
+from bot.markov.writing.auto.support import Source
 
-_STRETCH = Goal(15, 40)  # A search's work grows faster than its length, so long text takes many.
-_SHORT = 10  # Fewer words than this had better stop in mid-sentence than jump.
-_MESSAGE_WORDS = 3, 30
-_MESSAGE_SLACK = 5  # Words that a message may run over in order to end as one does.
+_LONGEST = 26  # Words in a sentence. Each seven of them need another change, which may break it.
+_ANY_LENGTH = range(SHORTEST_NEW, _LONGEST + 1)
+_SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
+_DRAFTS = 3  # Finished in each search.
+_LONGEST_CLOSING = 16
+_CLOSINGS = 8  # Tried for the last characters of a text.
+_NO_START = Start()
 
-_USUAL = Effort(back=100, width=2, made=3, breadth=1)
-# A fault is most often at the very end, so these redo as little as they can.
-_HARDER = Effort(9, 3, 6, 2), Effort(18, 6, 12, 3), Effort(100, 10, 20, 6)
-_LAST_RESORT = Effort(9, 4, 8, 6, jumps=True)
+
+class TooLittleError(LoremError):
+    """A model's messages are too few to make a text that is not one of them."""
+
+    def __str__(self) -> str:
+        return "There are too few messages to make a new one from. Try again when there are more."
 
 
 class Writer:
-    """One text. It remembers what it has said, so as not to say it again."""
+    """One text."""
 
-    def __init__(self, model: Model, rng: np.random.Generator) -> None:
-        self._model = model
-        self._rng = rng
-        self._tail = Draft(())  # The end of the text, from which the next search sets out.
-        self._said: set[Phrase] = set()
-        self._failures = 0  # Stretches in a row that kept a fault.
+    def __init__(self, source: Source, rng: np.random.Generator) -> None:
+        self._model = source.model
+        self._maker = Maker(source, rng)
 
-    def paragraph(self, start: Sequence[int], length: int) -> list[int]:
-        """Exactly `length` words from `start` on, with END between two where a passage ended."""
-        words, left = self._begin(start), length - len(start)
-        while left:
-            goal = _STRETCH
-            if self._model.is_chat:
-                goal = _message(message_length(self._model, self._rng))
-            if left < goal.most + _SHORT:
-                goal = Goal(left, left)
-            added = self._add(goal, may_jump=length >= _SHORT)
-            words += added
-            left -= len(added) - added.count(END)
-        return words
+    def text(self, sentences: Sequence[Sentence]) -> str:
+        """A paragraph, or a line for each message."""
+        if self._model.is_chat:
+            return "\n".join(join(sentence.spelled) for sentence in sentences)
+        return join(word for sentence in sentences for word in sentence.spelled)
 
-    def message(self, start: Sequence[int], length: int) -> list[int]:
-        """One chat message that opens with `start`, of about `length` words."""
-        words = self._begin(start) + self._add(_message(length - len(start)), may_jump=False)
-        return words[: [*words, END].index(END)]
+    def words(self, count: int, start: Start) -> list[Sentence]:
+        """Sentences of exactly so many words together."""
+        sentences = []
+        while count:
+            lengths = [
+                n
+                for n in range(1, _LONGEST + 1)
+                if n == count or SHORTEST_NEW <= n <= count - SHORTEST_NEW
+            ]
+            wanted = [n for n in self._usual(_ANY_LENGTH, start, count) if n in lengths]
+            sentences.append(self._keep(self._best(wanted, lengths, start)))
+            count, start = count - len(sentences[-1].words), _NO_START
+        return sentences
 
-    def _begin(self, start: Sequence[int]) -> list[int]:
-        self._tail.words += tuple(start)
-        self._tail.due, _ = quotes.follow_all("", [self._model.vocabulary[word] for word in start])
-        self._said |= phrases(start)
-        return list(start)
+    def sentences(self, count: int, start: Start) -> list[Sentence]:
+        """So many sentences or messages."""
+        starts = [start] + [_NO_START] * (count - 1)
+        return [self._keep(self._any(_ANY_LENGTH, each, self._is_single)) for each in starts]
 
-    def _add(self, goal: Goal, may_jump: bool) -> list[int]:
-        # Some models allow no faultless text, and trying hard at every stretch would only be slow.
-        efforts = [_USUAL, *(_HARDER if self._failures < 2 else ()), *[_LAST_RESORT] * may_jump]
-        tail = self._tail
-        best = Search(self._model, goal, self._said, self._rng).best(tail, efforts)
-        self._tail = Draft(best.words[-LONGEST_COPY:], best.due, best.position, best.voice)
-        self._said |= best.phrases
-        self._failures = self._failures + 1 if best.faults else 0
-        return list(best.words[len(tail.words) :])
+    def lines(self, lengths: range, start: Start) -> Iterator[Sentence]:
+        """Short sentences without speech in them, for as long as they are asked for."""
+        while True:
+            allowed = range(lengths.start, max(lengths.stop, len(start.words) + SHORTEST_NEW))
+            yield self._keep(self._any(allowed, start, self._is_plain))
+            start = _NO_START
 
+    def characters(self, most: int, start: Start) -> list[Sentence]:
+        """Sentences that come close to so many characters. None if not one word fits."""
+        sentences: list[Sentence] = []
+        room = most
+        while sentence := self._fitting(room, start, 1 if not sentences else SHORTEST_NEW):
+            sentences.append(self._keep(sentence))
+            room, start = room - len(join(sentence.spelled)) - 1, _NO_START
+        return sentences
 
-def message_length(model: Model, rng: np.random.Generator) -> int:
-    """The length of some message of the model, within reason."""
-    first = model.passage_starts[rng.integers(model.passages)]
-    words: list[int] = model.ids[first : first + _MESSAGE_WORDS[1]].tolist()
-    return max([*words, END].index(END), _MESSAGE_WORDS[0])
+    def _fitting(self, room: int, start: Start, fewest: int) -> Sentence | None:
+        """A sentence of `fewest` words or more that leaves room for another, or else little."""
+        sample = self._model.ids.take(self._model.order[:: self._model.words // 50 + 1])
+        word = (len(join(self._model.vocabulary.spell(sample))) + 1) / len(sample)
+        best, best_size, length = None, 0, int(room / word)
+        fewest = max(fewest, len(start.words))
+        if length < fewest - 1 and not start.words and fewest > 1:
+            return None
+        for _ in range(_CLOSINGS):
+            if length > _LONGEST_CLOSING:
+                sentence = self._any(
+                    range(SHORTEST_NEW, min(length - _SHORTEST_LAST, _LONGEST)), start
+                )
+            else:
+                length = max(length, fewest)
+                sentence = self._best([length], range(min(length, SHORTEST_NEW), length + 1), start)
+            size = len(join(sentence.spelled))
+            if best_size < size <= room:
+                best, best_size = sentence, size
+            if size <= room and (length > _LONGEST_CLOSING or room - size < word):
+                break
+            length = min(
+                length + round((room - size) / word / 2 - 0.5 * (size > room)), _LONGEST_CLOSING
+            )
+        if not best and start.words:
+            best = self._maker.last_resort(0, start._replace(as_typed=True))
+        return best
 
+    def _keep(self, sentence: Sentence) -> Sentence:
+        self._maker.keep(sentence)
+        return sentence
 
-def _message(length: int) -> Goal:
-    return Goal(max(length, 1), max(length, 1) + _MESSAGE_SLACK, message=True)
+    def _is_single(self, words: list[int]) -> bool:
+        """Whether nobody would count two sentences in it, as in `“Why?” said he.`"""
+        return self._model.is_chat or not self._model.vocabulary.ends.take(words[:-1]).any()
+
+    def _is_plain(self, words: list[int]) -> bool:
+        spelled = [self._model.vocabulary[word] for word in words]
+        has_quotes = any(quotes.follow("", word) != ("", []) for word in spelled)
+        return not has_quotes and self._is_single(words)
+
+    def _usual(self, lengths: range, start: Start, total: int | None = None) -> list[int]:
+        """A few of the lengths that real sentences have, with room for the start."""
+        usual = self._maker.picker.usual_lengths(lengths, total)
+        return [length for length in usual if length >= len(start.words) + SHORTEST_NEW - 1]
+
+    def _any(
+        self, lengths: range, start: Start, suits: Callable[[list[int]], bool] = bool
+    ) -> Sentence:
+        return self._best(self._usual(lengths, start), lengths, start, suits)
+
+    def _best(
+        self,
+        wanted: Sequence[int],
+        lengths: Sequence[int],
+        start: Start,
+        suits: Callable[[list[int]], bool] = bool,
+    ) -> Sentence:
+        """A sentence of a wanted length if a good one is found, or else of any of the lengths."""
+        model, found = self._model, list[Sentence]()
+        for wish, patience in self._searches(wanted, lengths, start):
+            for sentence in self._maker.search(wish, suits, _DRAFTS):
+                if sentence.rate <= costs.GOOD:
+                    return sentence
+                found.append(sentence)
+            if any(sentence.rate <= costs.GOOD * patience for sentence in found):
+                break
+        if found:
+            return min(found, key=attrgetter("rate"))
+        if model.is_chat and lengths[-1] >= max(SHORTEST_NEW, len(start.words) + 1):
+            raise TooLittleError
+        return self._maker.last_resort(lengths[-1], start)
+
+    def _searches(
+        self, wanted: Sequence[int], lengths: Sequence[int], start: Start
+    ) -> Iterator[tuple[Wish, float]]:
+        """Ever less fussy ones, each with how many times a good cost will do after it."""
+        model = self._model
+        if (
+            start.words
+            and model.vocabulary.ends[start.words[-1]]
+            and not (model.is_chat or start.anywhere)
+        ):
+            return  # The start is a sentence's end, so it stands alone.
+        for allowed, breadth, patience in [
+            (wanted, 1, 1.5),
+            (wanted, 1, 2.5),
+            (lengths, 2, 4),
+            (lengths, 16, 100),
+            (lengths, 100, 100),
+        ]:
+            if allowed := [length for length in allowed if length > len(start.words)]:
+                yield (
+                    Wish(allowed, [n for n in lengths if n > len(start.words)], start, breadth),
+                    patience,
+                )

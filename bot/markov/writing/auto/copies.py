@@ -1,0 +1,86 @@
+"""The limits on copying, and where a sentence passes them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from bot.markov.index.model import Model
+
+LONGEST_COPY = 7
+SHORTEST_NEW = 3  # Fewer words than this have no room for a join.
+_WHOLE_SENTENCE = 5  # No sentence of so many words stands in the source.
+
+
+def longest_allowed(length: Any) -> Any:
+    """The longest run of a sentence that may stand in the source: 70% of it, and at most 7.
+
+    >>> longest_allowed(np.array([2, 3, 4, 5, 8, 30])).tolist()
+    [2, 2, 3, 3, 6, 7]
+    """
+    return np.minimum(np.maximum((7 * length + 4) // 10, SHORTEST_NEW - 1), LONGEST_COPY)
+
+
+def fewest_changes(length: Any) -> Any:
+    """How many of a message's words must be new, so that its author would not call it theirs."""
+    return (length + 4) // 5
+
+
+def too_like(words: Sequence[int], message: Sequence[int], typed: range) -> range | None:
+    """The longest stretch that the words keep of the message, if they have changed too few."""
+    kept = [ours == theirs for ours, theirs in zip(words, message, strict=True)]
+    if kept.count(False) >= fewest_changes(len(words) - len(typed)):
+        return None
+    places = [
+        place for place, is_kept in enumerate(kept) if is_kept and place and place not in typed
+    ]
+    stretches = [
+        [place for _, place in run]
+        for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])
+    ]
+    longest = max(stretches, key=len, default=None)
+    return range(longest[0], longest[-1] + 1) if longest else None
+
+
+def first_copy(
+    model: Model, before: Sequence[int], words: Sequence[int], typed: range, checked: int = 0
+) -> range | None:
+    """The places in a sentence of its first run that is copied and too long.
+
+    A run may begin in the words `before` it. It is excused if all of it was `typed`.
+    Runs that end within the first `checked` words are known to be new.
+    """
+    text = [*before, *words]
+    for first, stop in _runs(model, len(before), words):
+        excused = stop <= checked or (first in typed and stop - 1 in typed)
+        if not excused and _stands(model, text[len(before) + first : len(before) + stop]):
+            return range(max(first, 0), stop)
+    return None
+
+
+def _runs(model: Model, before: int, words: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Every run that has to be new, in the order of their ends."""
+    size, ends, clause = int(longest_allowed(len(words))) + 1, model.vocabulary.ends.data, 0
+    for stop, word in enumerate(words, 1):
+        if stop >= size:
+            yield stop - size, stop
+        elif before + stop > LONGEST_COPY:
+            yield stop - LONGEST_COPY - 1, stop
+        # The question in `“Is there any more tea?” said he.` is a sentence too.
+        if ends[word] or stop == len(words):
+            if _WHOLE_SENTENCE <= stop - clause < size and not model.is_chat:
+                yield clause, stop
+            clause = stop
+
+
+def _stands(model: Model, run: Sequence[int]) -> bool:
+    start, stop = model.span(run[:1])
+    for depth, word in enumerate(run[1:], 1):
+        if start == stop:
+            return False
+        if stop - start == 1:
+            position = model.order.item(start)
+            return bool(model.ids[position : position + len(run)].tolist() == run)
+        start, stop = model.narrow(start, stop, depth, word, word)
+    return start < stop

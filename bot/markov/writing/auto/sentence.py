@@ -1,0 +1,128 @@
+"""Makes one new sentence: a join, and then a swap wherever too much is still copied."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.markov.index.model import GAP
+from bot.markov.pacing import checkpoint
+from bot.markov.text import quotes
+from bot.markov.text.words import is_unspaced, join
+from bot.markov.writing.auto import costs
+from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, too_like
+from bot.markov.writing.auto.joins import Draft, joins
+from bot.markov.writing.auto.picking import Picker, Start, Wish
+from bot.markov.writing.auto.support import Source
+from bot.markov.writing.auto.swaps import best_swap
+
+_REPEAT = 4  # Words in a row that a text should not say twice.
+_FEWEST_TO_JUMP = 200  # Words of chat. With fewer, a jump would only shuffle someone's message.
+_MOST_DRAFTS = 12  # Looked at in one search, to find a few that are not refused at sight.
+
+
+class Sentence(NamedTuple):
+    cost: float
+    words: list[int]  # GAP for one that mending has made and the model lacks.
+    spelled: list[str]
+    parts: tuple[int, ...] = ()
+
+    @property
+    def rate(self) -> float:
+        return self.cost / max(len(self.words), LONGEST_COPY)
+
+
+class Maker:
+    """Makes the sentences of one text, and remembers those kept so as not to repeat them."""
+
+    def __init__(self, source: Source, rng: np.random.Generator) -> None:
+        self.picker = Picker(source, rng)
+        self._model, self._rng = source.model, rng
+        self._may_jump = not source.model.is_chat or source.model.words >= _FEWEST_TO_JUMP
+        self._before: list[int] = []
+        self._said: Counter[tuple[int, ...]] = Counter()
+        self._theirs = source.own_words()
+
+    def keep(self, sentence: Sentence) -> None:
+        self._before = [*self._before, *sentence.words][-LONGEST_COPY:]
+        self._said.update(_phrases(sentence.words))
+        self.picker.note_used(sentence.parts)
+
+    def search(
+        self, wish: Wish, suits: Callable[[list[int]], bool], count: int
+    ) -> Iterator[Sentence]:
+        """Up to `count` sentences, the most promising first, from drafts that `suits` accepts."""
+        checkpoint()
+        pick, start = self.picker.pick(wish), wish.start
+        drafts = islice(joins(self._model, *pick[:4], self._may_jump), _MOST_DRAFTS)
+        for draft in islice((each for each in drafts if suits(each.words)), count):
+            place = pick.place % len(draft.words)
+            typed = range(place, place + len(start.words))
+            draft.words[typed.start : typed.stop] = start.words
+            if sentence := self._finish(draft, typed, start):
+                yield sentence
+
+    def last_resort(self, most: int, start: Start) -> Sentence:
+        """A copy: the start and the rest of its sentence, or else the end of some sentence."""
+        most = min(most, LONGEST_COPY)
+        words, stop = (
+            self.picker.rest(start.words, most) if start.words else self.picker.ending(most)
+        )
+        spelled = [self._model.vocabulary[word] for word in words]
+        return Sentence(
+            math.inf, words, quotes.balance(spelled, len(start.words) * start.as_typed), (stop,)
+        )
+
+    def _finish(self, draft: Draft, typed: range, start: Start) -> Sentence | None:
+        """The draft with its copies broken up and its marks matched."""
+        model, (cost, words, parts) = self._model, draft
+        checked = 0
+        for _ in words:
+            checkpoint()
+            copy = first_copy(model, self._before, words, typed, checked)
+            if not copy and model.is_chat:
+                copy = too_like(words, model.ids[parts[1] - len(words) : parts[1]].tolist(), typed)
+            if not copy:
+                break
+            swap = best_swap(model, words, copy, typed, self._may_jump, self._rng)
+            if not swap:
+                return None
+            words[swap.place : swap.place + len(swap.words)] = swap.words
+            cost, checked = cost + swap.cost, swap.place
+        else:
+            return None
+
+        plain = [model.vocabulary[word] for word in words]
+        spelled = quotes.balance(plain, typed.stop * (start.as_typed and not typed.start))
+        if spelled != plain:
+            cost += costs.MENDED
+            changes = zip(words, plain, spelled, strict=True)
+            words = [
+                word if old == new else model.vocabulary.find(new) or GAP
+                for word, old, new in changes
+            ]
+            if first_copy(model, self._before, words, typed):
+                return None
+        cost += costs.UNMATCHED * (quotes.follow_all("", spelled)[1] > 0)
+        if self._spells_blocked(spelled):
+            return None
+        cost += costs.REPEAT * sum(self._said[phrase] for phrase in _phrases(words))
+        cost += costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
+        return Sentence(cost, words, spelled, parts)
+
+    def _spells_blocked(self, spelled: list[str]) -> bool:
+        """Without spaces, words that never met in the source can spell a blocked one together."""
+        if not self._model.blocked or not is_unspaced(text := join(spelled)):
+            return False
+        from bot.markov.text.blocklist import holds_blocked
+
+        return holds_blocked(text, self._model.blocked)
+
+
+def _phrases(words: Sequence[int]) -> set[tuple[int, ...]]:
+    return {
+        tuple(words[first : first + _REPEAT]) for first in range(max(len(words) - _REPEAT, 0) + 1)
+    }

@@ -1,0 +1,54 @@
+"""Joins a channel's few messages with those of a larger model, so that there is enough to say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.markov.index.editing import extended
+from bot.markov.index.model import DEPTH, FIRST_WORD, Model
+
+_ENOUGH = 5000  # Words, from which messages make new text by themselves.
+_TELLING = 10  # A word is the model's own if it has one in so many of all its uses.
+
+
+class Source(NamedTuple):
+    model: Model
+    own: int = 1  # The text before this position is only there for support.
+
+    def own_words(self) -> set[int]:
+        """Those that its own text uses much more than its support does. None without support."""
+        if self.own == 1:
+            return set()
+        words, counts = np.unique(self.model.ids[self.own :], return_counts=True)
+        theirs = (counts * _TELLING >= np.diff(self.model.rows).take(words)) & (words >= FIRST_WORD)
+        return set(words[theirs].tolist())
+
+
+def wants_support(model: Model) -> bool:
+    """Whether `auto` would join this model's messages with those of a supporting one."""
+    return model.words < _ENOUGH and model.is_chat
+
+
+def sources(model: Model, support: Model | None, rng: np.random.Generator) -> Iterator[Source]:
+    """What to write one text from, in the order to try.
+
+    The fewer its messages, the less often a model is tried alone first. A file always is.
+    """
+    if support is None or not support.words or not wants_support(model):
+        yield Source(model)
+        return
+    if model.keys.max() < 0 or rng.random() * _ENOUGH < model.words:
+        yield Source(model)
+    yield Source(model.derived(_Joined(support)), len(support.ids) - DEPTH)
+
+
+@dataclass(frozen=True)
+class _Joined:
+    """Equal for the same support, which lets `Model.derived` keep its result."""
+
+    support: Model
+
+    def __call__(self, model: Model) -> Model:
+        return extended(self.support, model, model.blocked)
