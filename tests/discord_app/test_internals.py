@@ -57,7 +57,9 @@ async def client(discord, channel):
 
 
 def test_no_other_file_reaches_into_the_library():
-    private = re.compile(r"(?<!self)(?<!os)\._(?!replace)[a-z]|\.http\b|discord\.(gateway|shard|state)\b")
+    private = re.compile(
+        r"(?<!self)(?<!os)\._(?!replace)[a-z]|\.http\b|discord\.(gateway|shard|state)\b"
+    )
     files = Path(bot.__file__).with_name("discord_app").rglob("*.py")
     assert [path.name for path in files if private.search(path.read_text())] == ["internals.py"]
 
