@@ -44,10 +44,7 @@ class _Page(NamedTuple):
 async def read_history(core: Core, archive: Archive, job: HistoryJob) -> AsyncGenerator[HistoryJob]:
     """Go on with a job, newest messages first, until it is done or cancelled."""
     channel_id = job.channel_id
-    stored = await messages.places(core.database.bulk, channel_id)
-    threads = {*await archive.threads(0), *stored, job.place_id} - {channel_id}
-    places = [channel_id, *sorted(threads, reverse=True)]
-    for place_id in places[places.index(job.place_id) :]:
+    async for place_id in _places_left(core, archive, job):
         if place_id != job.place_id:
             job = job._replace(place_id=place_id, before=job.started)
         channel = await channels.find(core.database.reader, channel_id)
@@ -69,6 +66,15 @@ async def read_history(core: Core, archive: Archive, job: HistoryJob) -> AsyncGe
             yield job
             if full:
                 raise core.settings.over(full, "There is no room for more: the limit is {}.")
+
+
+async def _places_left(core: Core, archive: Archive, job: HistoryJob) -> AsyncGenerator[int]:
+    """The channel, then its threads from the newest, starting where the job is."""
+    yield job.place_id
+    stored = await messages.places(core.database.bulk, job.channel_id)
+    for thread_id in sorted({*await archive.threads(0), *stored} - {job.channel_id}, reverse=True):
+        if job.place_id == job.channel_id or thread_id < job.place_id:
+            yield thread_id
 
 
 async def catch_up(core: Core, archive: Archive, channel: Channel, *, new: bool) -> None:

@@ -48,7 +48,7 @@ class Progress(NamedTuple):
         known = max(1, self.started - len(self.jobs) + len(begun))
         typical = max(1, (self.seen / PAGE + sum(left)) / known)
         unread = len(self.jobs) - len(begun)
-        requests = sum(left) + len(begun) + unread * (typical + OTHER_REQUESTS)
+        requests = sum(left) + unread * typical + len(self.jobs) * OTHER_REQUESTS
         longest = (pages / _pages_a_second(job) for job, pages in zip(begun, left, strict=True))
         return max([requests / requests_a_second, *longest])
 
