@@ -82,7 +82,7 @@ async def test_cancel_and_clear_end_it(bot, discord, channel, alice, bob):
     await alice.run(channel, "learn history")
     await page.reached()
     assert "already reading" in (await alice.run(channel, "learn history")).content
-    assert "100 messages so far" in (await bob.run(channel, "stats")).content
+    assert "100 so far" in (await bob.run(channel, "stats")).content
     await alice.run(channel, "learn cancel")
     page.release()
     await report(channel, "Cancelled")

@@ -71,7 +71,7 @@ async def test_training(bot, server, alice, kill_within):
         assert learned or not confirmed(reply, "Learned")
         assert kept == (not (learned and replacing))
         words = 900_000 * learned + 100 * kept
-        assert f"with {words:,} words" in (await alice.run(channel, "stats")).content
+        assert f"({words:,} words" in (await alice.run(channel, "stats")).content
         assert "Rebuilding" not in bot.log  # a model is published with its file, or not at all
 
 
@@ -110,7 +110,7 @@ async def test_learning(bot, discord, server, alice, bob, kill_within):
         await finished(channel)
         expected = sorted(message.id for message in said)
         await eventually(lambda: sorted(stored(channel)) == expected)  # noqa: B023
-        assert f"with {3 * len(said):,} words" in (await bob.run(channel, "stats")).content
+        assert f"({3 * len(said):,} words" in (await bob.run(channel, "stats")).content
 
 
 async def test_forgetting(bot, server, channel, alice, kill_within):
@@ -167,14 +167,14 @@ async def test_encrypting(stopped_bot, channel, alice, kill_within):
         assert await bot.stop() == 0
         await begin()
         await kill_within(seconds * 1.2)
-        encrypted = examine(path, key)[1]
-        print("encrypted" if encrypted else "still plain")
-        with closing(connect(path, key * encrypted)) as connection:
+        opener = examine(path, key).key
+        print("encrypted" if opener else "still plain")
+        with closing(connect(path, opener)) as connection:
             assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         await bot.start()
 
         assert_intact(bot)
-        assert "with 1,500,000 words" in (await alice.run(channel, "stats")).content
+        assert "(1,500,000 words" in (await alice.run(channel, "stats")).content
         files = [each for each in bot.data_dir.glob("lorem.*") if each.is_file()]
         assert not any(b"Aardvark" in each.read_bytes() for each in files)
         assert not any(bot.data_dir.glob("*.drafts/*"))
