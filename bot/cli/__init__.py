@@ -20,6 +20,7 @@ def main(words: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one counts as empty
     given = parse(sys.argv[1:] if words is None else words)
     run: Command = given.run
     if words is None and run not in (operate.run, operate.health):

@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import stat
 import subprocess
 import time
 from pathlib import Path
@@ -11,22 +12,28 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bot.store.sqlite import file
 from tests.fake_discord import BotProcess, eventually
 from tests.image import building
 from tests.image.conftest import output
 
 SECRET = secrets.token_hex(16)
-USER = 10001
+USER, HOST_USER = 10001, 1234
+
+
+def services(checkout):
+    """The compose file's services, as Compose reads them with today's .env."""
+    command = (building.compose(), "--profile", "setup", "config", "--format", "json")
+    config = json.loads(output(*command, cwd=checkout, env={"PATH": os.environ["PATH"]}))
+    assert list(config["volumes"]) == ["data"]
+    return config["services"]
 
 
 def service(checkout, **settings):
-    """The bot's part of the compose file, as Compose reads it with these lines in .env."""
+    """The bot's part, with these lines in .env."""
     lines = "".join(f"{name}={value}\n" for name, value in settings.items())
     (checkout / ".env").write_text((checkout / ".env.example").read_text() + lines)
-    command = (building.compose(), "config", "--format", "json")
-    config = json.loads(output(*command, cwd=checkout, env={"PATH": os.environ["PATH"]}))
-    assert list(config["volumes"]) == ["data"]
-    return config["services"]["bot"]
+    return services(checkout)["bot"]
 
 
 @pytest.fixture(scope="module")
@@ -69,11 +76,8 @@ def test_the_image_holds_no_secret_and_can_draw_every_script(buildah, container)
     found = subprocess.run(["grep", "-rlF", "-D", "skip", SECRET, root], capture_output=True)
     assert (found.returncode, found.stdout) == (1, b"")
     assert SECRET not in output(*buildah, "inspect", "--type", "image", "lorem")
-    probe = (
-        "from PIL import features; from bot.pictures.fonts import font_for;"
-        "print(features.check('raqm'), font_for('🦊', 20, emoji=True).getname()[0])"
-    )
-    assert output(*buildah, "run", container, "python", "-c", probe) == "True Noto Color Emoji"
+    probe = "from bot.pictures.fonts import missing_fonts; print(missing_fonts())"
+    assert output(*buildah, "run", container, "python", "-c", probe) == "{}"
 
 
 async def test_the_bot_runs_from_the_image(
@@ -87,19 +91,46 @@ async def test_the_bot_runs_from_the_image(
     (checkout / "my-corpora" / "mine.txt").write_text("Walruses hum in the evening.")
 
     bot = BotProcess(discord, tmp_path)
-    ours = ("LOREM_", "DISCORD_")
-    config = service(checkout, **{k: v for k, v in bot.environment().items() if k.startswith(ours)})
-    inside = (
-        *buildah,
-        "run",
-        "--cap-drop=ALL",
-        f"--volume={volume}:/data",
-        f"--volume={config['volumes'][1]['source']}:/corpora:ro",
-        *(f"--env={name}={value}" for name, value in config["environment"].items()),
-        container,
-    )
+    bot.env |= {"DISCORD_TOKEN": None, "LOREM_DATABASE_KEY": None}
+    ours = {name: value for name, value in bot.environment().items() if name.startswith("LOREM_")}
+    config, inside = {}, []
+
+    async def setup(*command):
+        """As `docker compose run --rm setup`. The bot's next start gets the new .env."""
+        spec = services(checkout)["setup"]
+        folder, data = spec["volumes"]
+        capabilities = ",+".join([f"-{spec['cap_drop'][0]}", *spec["cap_add"]]).lower()
+        run = await bot.spawn(
+            *("sh", "-c", f'echo {discord.app.token} | "$@"', "sh", *buildah, "run"),
+            f"--user={spec['user']}",
+            f"--workingdir={spec['working_dir']}",
+            f"--volume={folder['source']}:{folder['target']}",
+            f"--volume={volume}:{data['target']}{':ro' * data['read_only']}",
+            *(f"--env={name}={value}" for name, value in ours.items() if "URL" in name),
+            container,
+            # Unlike Docker, buildah can't drop all capabilities and add some back.
+            *("setpriv", "--no-new-privs", "--inh-caps=-all", f"--bounding-set={capabilities}"),
+            *(command or spec["command"]),
+        )
+        await run.wait()
+        return run
+
+    def take_settings():
+        saved = (checkout / ".env").stat()
+        assert (saved.st_uid, stat.S_IMODE(saved.st_mode)) == (HOST_USER, 0o600)
+        config.update(services(checkout)["bot"])
+        inside[:] = (
+            *buildah,
+            "run",
+            "--cap-drop=ALL",
+            f"--volume={volume}:/data",
+            f"--volume={config['volumes'][1]['source']}:/corpora:ro",
+            *(f"--env={name}={value}" for name, value in (ours | config["environment"]).items()),
+            container,
+        )
+        bot.command = (*inside, *image["OCIv1"]["config"]["Cmd"])
+
     image = json.loads(output(*buildah, "inspect", "--type", "image", "lorem"))
-    bot.command = (*inside, *image["OCIv1"]["config"]["Cmd"])
 
     async def execute(*command, redirect=""):
         run = await bot.spawn("sh", "-c", f'"$@" {redirect}', "sh", *inside, *command)
@@ -120,6 +151,12 @@ async def test_the_bot_runs_from_the_image(
         assert (await bot.runs[-1].wait()).returncode == 0
 
     async with bot:
+        (checkout / ".env").unlink()
+        os.chown(checkout, HOST_USER, HOST_USER)
+        assert "client_id=" in (await setup()).stdout
+        take_settings()
+        first_key = config["environment"]["LOREM_DATABASE_KEY"]
+        assert (await execute("lorem", "setup")).returncode == 1  # not into the bot's own volume
         assert not await healthy()
         started = time.time()
         await bot.start()
@@ -139,6 +176,16 @@ async def test_the_bot_runs_from_the_image(
         await succeed("lorem", "backup", "-", redirect="> out")
         await stop()
         assert not await healthy()
+
+        (checkout / ".env").rename(checkout / "kept")
+        assert "a new key would not open it" in (await setup()).stderr
+        (checkout / "kept").rename(checkout / ".env")
+        assert (await setup("lorem", "rekey")).returncode == 1  # root must not own the database
+        assert (await setup("lorem", "rekey", "--at-next-start")).returncode == 0
+        take_settings()
+        assert config["environment"]["LOREM_DATABASE_KEY"] != first_key
+        await succeed("lorem", "sources", "--channel", channel.id)
+        assert file.opening_key(volume / "lorem.db", first_key) is None
 
         (volume / "lorem.db").unlink()
         await succeed("lorem", "restore", "-", redirect="< out")
