@@ -8,7 +8,7 @@ import pytest
 from bot.errors import LoremError, StorageError
 from bot.services import forgetting
 from bot.services.learning import event_queue, history
-from bot.services.learning.ingest import hear
+from bot.services.learning.ingest import store_messages
 from bot.services.models import building
 from bot.services.operations import upkeep
 from tests.services.listening import ANN, GENERAL, OTHER, SERVER, Archive, Listening, export
@@ -92,7 +92,7 @@ async def test_an_edit_that_does_not_fit_still_beats_the_old_text(bot):
     bot.edit(message, "far too long")
     await bot.flush()
     async with bot.core.database.write() as sql:
-        await hear(sql, bot.core.settings, [stale])
+        await store_messages(sql, bot.core.settings, [stale])
     assert await bot.passages() == []
     await bot.restart(max_channel_words=3)
     await bot.read_history()

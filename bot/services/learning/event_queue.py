@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from bot.errors import LoremError
 from bot.services.core import Core
-from bot.services.learning.ingest import Incoming, hear
+from bot.services.learning.ingest import Incoming, store_messages
 from bot.services.learning.sync_state import SyncState
 from bot.store import channels, erasing
 
@@ -147,7 +147,7 @@ class EventQueue:
                 for place_id in changes.places:
                     await erasing.deleted_place(sql, server_id, place_id)
                 if changes.edits:
-                    await hear(sql, self._core.settings, changes.edits)
+                    await store_messages(sql, self._core.settings, changes.edits)
         if any(changes.places for changes in by_server.values()):
             await database.repeat(erasing.some_of_deleted_places)
 
@@ -166,5 +166,5 @@ class EventQueue:
         }
         # Not durable: what a power cut loses here is read again from Discord at the next start.
         async with database.write(durable=False) as sql:
-            await hear(sql, self._core.settings, new)
+            await store_messages(sql, self._core.settings, new)
             await channels.mark_synced(sql, newest)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from bot.errors import LoremError
 from bot.records import FOREVER, Channel, HistoryJob
 from bot.services.core import Core
-from bot.services.learning.ingest import Incoming, Outcome, hear
+from bot.services.learning.ingest import Incoming, Outcome, store_messages
 from bot.snowflakes import days_ago
 from bot.store import channels, erasing, history_jobs, messages
 from bot.store.sqlite.connection import Sql
@@ -137,4 +137,4 @@ async def _fetch(core: Core, archive: Archive, place_id: int, before: int, limit
 
 async def _store(sql: Sql, core: Core, page: _Page) -> Outcome:
     await erasing.for_good(sql, page.deleted)
-    return await hear(sql, core.settings, page.incoming)
+    return await store_messages(sql, core.settings, page.incoming)

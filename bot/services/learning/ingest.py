@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     full: str | None = None  # the limit that kept a message out
 
 
-async def hear(sql: Sql, settings: Settings, incoming: list[Incoming]) -> Outcome:
+async def store_messages(sql: Sql, settings: Settings, incoming: list[Incoming]) -> Outcome:
     """Takes the same few queries for any number of messages and channels, short of a limit."""
     latest = {each.message_id: each for each in sorted(incoming, key=lambda each: each.edited_at)}
     copies = await messages.copies(sql, list(latest))
