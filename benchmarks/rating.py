@@ -1,7 +1,7 @@
 """How often the rating's score puts unseen text of a source above text that is not of it.
 
 A source is the first nine tenths of a book or of the chat log, and the unseen text is from the last
-tenth. The score's constants were chosen on five other books.
+tenth. The score's constants and its table of usual English come from the other English books.
 """
 
 import random

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,15 @@ import numpy as np
 from bot.errors import LoremError
 from bot.markov.analysis.counts import paced, text_model
 from bot.markov.analysis.longest_copy import longest_copy
-from bot.markov.analysis.terms import NO_TERM, TermCounts
+from bot.markov.analysis.terms import TermCounts
 from bot.markov.index.model import Model
 from bot.wording import count
 
+# How many times in a million each common term occurs. benchmarks/usual_english.py writes it.
+USUAL_ENGLISH = Path(__file__).with_name("usual_english.tsv")
+_UNLISTED = 1.7  # Times in a million, for any other term.
+_ENGLISH = 0.01  # A model is taken for English if `the` is such a share of its terms.
+_MOST_FONDNESS, _FONDNESS_WEIGHT = 2, 4
 _LONGEST_TERM = 8  # Letters beyond so many make a term no more telling.
 _TYPICAL_SAMPLE = 2048
 _LEAST_TYPICAL = 3.0  # A tiny model repeats too little of itself to set a standard.
@@ -73,7 +80,7 @@ def rate(model: Model, text: str) -> Rating:
         raise LoremError("A rating compares pairs of words. Give a text of at least two words.")
     theirs = model.derived(TermCounts)
     translation = theirs.find([ours.name(term) for term in range(len(ours.occurrences))])
-    terms = int(theirs.occurrences.sum())
+    evidence_of = _Evidence(theirs)
 
     rows = np.flatnonzero(ours.squares)
     product, known, evidence, weight = 0.0, 0, 0.0, 0
@@ -83,8 +90,8 @@ def rate(model: Model, text: str) -> Rating:
         chances = theirs.probabilities(first, seconds)
         product += float((chances * times).sum() / times.sum())
         known += int(np.count_nonzero(chances))
-        for second, repeats in zip(seconds.tolist(), times.tolist(), strict=True):
-            evidence += repeats * _evidence(theirs, terms, first, second)
+        for term, repeats in zip(followers.tolist(), times.tolist(), strict=True):
+            evidence += repeats * evidence_of(first, int(translation[term]), ours.name(term))
             weight += repeats
 
     length, key = longest_copy(model, rated)
@@ -99,27 +106,48 @@ def rate(model: Model, text: str) -> Rating:
     )
 
 
-def _evidence(counts: TermCounts, terms: int, first: int, second: int, own: int = 0) -> float:
-    """How strongly one pair speaks for the model. With `own` 1, as if it were not yet learned.
+class _Evidence:
+    """How strongly one pair of terms speaks for a model."""
 
-    The first part is how much likelier the chain makes the second term than its frequency alone,
-    smoothed as by Witten and Bell (1991). That tells word order, but hardly one author from
-    another, so a pair also counts for being a habit of the source, and a known term for its length.
-    """
-    times, kinds = counts.pair(first, second)
-    times, kinds = times - own, kinds - (own and times == 1)
-    firsts, seconds = (int(counts.occurrences[term]) - own for term in (first, second))
-    lift = (times * terms / max(seconds, 1) + kinds) / (firsts + kinds) if kinds else 1
-    letters = len(counts.name(second)) if second != NO_TERM and seconds else 0
-    return math.log(lift) + math.log1p(times) + min(letters, _LONGEST_TERM)
+    def __init__(self, counts: TermCounts) -> None:
+        self._counts, self._terms = counts, int(counts.occurrences.sum())
+        self._is_english = counts.occurrences[counts.find(["the"])[0]] > _ENGLISH * self._terms
+
+    def __call__(self, first: int, second: int, name: str, own: int = 0) -> float:
+        """`name` spells the second term. With `own` 1, as if the pair were not yet learned.
+
+        The lift is how much likelier the chain makes the second term than its frequency alone,
+        smoothed as by Witten and Bell (1991). That tells word order, but hardly one author from
+        another, so a pair also counts for being a habit of the source, and a known term for its
+        length and for the source's fondness of it.
+        """
+        times, kinds = self._counts.pair(first, second)
+        times, kinds = times - own, kinds - (own and times == 1)
+        firsts, seconds = (int(self._counts.occurrences[term]) - own for term in (first, second))
+        lift = (times * self._terms / max(seconds, 1) + kinds) / (firsts + kinds) if kinds else 1
+        letters = min(len(name), _LONGEST_TERM) if seconds else 0
+        return math.log(lift) + math.log1p(times) + letters + self._fondness(name, seconds)
+
+    def _fondness(self, name: str, times: int) -> float:
+        """Above 0 for a term that the source uses more than English does, and below for less."""
+        if not self._is_english:
+            return 0
+        expected = _usual_english().get(name, _UNLISTED) * self._terms / 1e6
+        return _FONDNESS_WEIGHT * min(math.log((times + 1) / (expected + 1)), _MOST_FONDNESS)
+
+
+@cache
+def _usual_english() -> dict[str, int]:
+    cells = USUAL_ENGLISH.read_text("utf-8").split()
+    return dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
 
 
 def _typical_evidence(model: Model) -> np.float64:
     """What a pair of new text from the same source can be expected to give."""
     counts = model.derived(TermCounts)
-    terms = int(counts.occurrences.sum())
+    evidence_of = _Evidence(counts)
     pairs = counts.sample_pairs(_TYPICAL_SAMPLE) if counts.pairs else []
-    total = sum(_evidence(counts, terms, *pair, own=1) for pair in paced(pairs))
+    total = sum(evidence_of(*pair, counts.name(pair[1]), own=1) for pair in paced(pairs))
     return np.float64(max(total / _TYPICAL_SAMPLE, _LEAST_TYPICAL))
 
 

@@ -79,3 +79,11 @@ def test_repeating_a_pair_does_not_make_a_text_longer():
     rating = rate(model_of(FOX), "the quick " * 50)
     assert rating.score <= 0.2
     assert "too short" in rating.verdict
+
+
+@pytest.mark.parametrize(("article", "is_english"), [("the", True), ("der", False)])
+def test_only_in_english_does_a_generally_rare_word_tell_more(article, is_english):
+    filler = " ".join(f"{article} word{number}" for number in range(1000))
+    model = model_of(f"{filler} {article} which {article} whelk")
+    rare, common = (rate(model, f"{article} {word}").score for word in ("whelk", "which"))
+    assert rare > common if is_english else rare == common
