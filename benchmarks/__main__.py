@@ -8,7 +8,7 @@ from benchmarks.report import hardware
 from benchmarks.texts import DATA
 
 USUAL = """beside_markovify processes round_trips commands crowd large_channels learning memory
-    capacity answers rating""".split()  # noqa: SIM905
+    capacity whole_server answers rating""".split()  # noqa: SIM905
 
 print(hardware())
 names, sys.argv[1:] = sys.argv[1:] or USUAL, []

@@ -9,6 +9,7 @@ from discord import app_commands
 
 from bot.cli.arguments import parsers
 from bot.discord_app.client import LoremClient
+from bot.discord_app.login import Account
 from bot.services.core import open_core
 from bot.settings import Settings, variable
 
@@ -35,7 +36,7 @@ def settings() -> str:
 async def _command_tree() -> app_commands.CommandTree:
     with TemporaryDirectory() as folder:
         async with open_core(Settings(data_dir=folder)) as core:
-            return LoremClient(core, message_content=True, shards=1, buckets=1).tree
+            return LoremClient(core, Account("", "", True, True, None, 1, 0)).tree
 
 
 def slash_commands(*, for_managers: bool) -> str:
