@@ -59,7 +59,7 @@ _EXPORTS = [
     ),
     _Export("WhatsApp chat", _WHATSAPP_CHAT, _WHATSAPP_CHAT),
 ]
-_HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)")
+_HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)|^.{1000}")  # no real path is that long
 
 
 class Member(NamedTuple):

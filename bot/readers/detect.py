@@ -152,9 +152,9 @@ def _recognise(
     if data.startswith(kinds.PDF):
         from bot.readers.documents import pdf
 
-        text = pdf.text_of(name, data, upload.process, upload.skipped)
-        upload.unpacker.spend(len(text))
-        return _document("PDF", name, [text])
+        found = pdf.pages_of(name, data, upload.process)
+        upload.unpacker.spend(sum(map(len, found)))
+        return _document("PDF", name, [pdf.text_of(name, found, upload.skipped)])
     if data.startswith(kinds.ZIP):
         from bot.readers.documents import zipped
 

@@ -9,7 +9,7 @@ USE_TEXT = "Use a text file, such as .txt, .csv or .json."
 
 _PACKED_NAMES = (".zip", ".gz", ".tgz", ".docx", ".odt", ".epub", ".pdf")
 # Word, OpenDocument and EPUB files are zip files with one of these at the top.
-_DOCUMENT_PART = re.compile(rb"\0\0?(?:\[Content_Types\]\.xml|mimetype|META-INF/container\.xml)")
+_DOCUMENT_PARTS = [b"[Content_Types].xml", b"mimetype", b"META-INF/container.xml"]
 _SAVE_AS = "Save it as .docx or .txt and use that."
 # What a file is and what to do instead, by the words of its media type or its extension.
 _REFUSALS = [
@@ -68,4 +68,7 @@ def _has_document_part(data: bytes) -> bool:
     """Looks in the zip file's directory, whose place the last record gives."""
     end = data.rfind(b"PK\5\6")
     size = int.from_bytes(data[end + 12 : end + 16], "little")
-    return bool(_DOCUMENT_PART.search(data, max(0, end - size), max(0, end)))
+    directory = data[max(0, end - size) : max(0, end)]
+    # An entry has its name's length at byte 28, and the name itself at byte 46.
+    entries = (rb"PK\x01\x02.{24}\x%02x\0.{16}%s" % (len(p), re.escape(p)) for p in _DOCUMENT_PARTS)
+    return any(re.search(entry, directory, re.DOTALL) for entry in entries)

@@ -115,6 +115,7 @@ def test_a_folder_of_texts():
             "__MACOSX/b/._two.txt": "Mac OS X attributes",
             "cover.jpg": PHOTO,
             "empty.txt": "",
+            "mimetypes.js": "",
             "scan.pdf": pdf([pdf_page([])]),
         }
     )
@@ -126,7 +127,7 @@ def test_a_folder_of_texts():
         "cp1252, utf-8",
     )
     assert reading.skipped == {
-        "files that are not text": 1,
+        "files that are not text": 2,
         "files without readable text (empty.txt, scan.pdf)": 2,
     }
 

@@ -40,6 +40,11 @@ def test_posts_lose_their_markup(name, write):
     assert passages_of(write(list(POSTS)), name) == list(filter(None, POSTS.values()))
 
 
+def test_commands_between_full_sentences():
+    lines = ["The ferry was late again this morning, and nobody said why."] * 5
+    assert passages_of("\n".join([*lines, "!rank", *lines])) == lines * 2
+
+
 def test_tweets_in_full_sentences_lose_their_handles():
     lines = ["The ferry was late again this morning, and nobody said why."] * 9
     content = "\n".join([*lines, "Thank you @harbourdesk for finding my hat on the pier today."])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bot.cleaning.markup import SOMEONE
+from bot.markov.text.characters import composed
 from bot.readers.batches import (
     Batch,
     Contents,
@@ -135,7 +136,7 @@ def _meta(file: TextFile, records: Records) -> Iterator[Batch]:
         for record in records():
             text = text_in(record, "content") or text_in(record, "text")
             with suppress(UnicodeError):  # Meta writes each byte of UTF-8 as a character
-                text = text.encode("latin-1").decode()
+                text = composed(text).encode("latin-1").decode()
             is_event = record.get("type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
             if is_event or "callduration" in record or _META_NOTICE.fullmatch(text):
                 file.skipped["system messages"] += 1

@@ -13,6 +13,7 @@ from bot.readers.batches import Contents, text_batches
 from bot.readers.text_file import LONGEST_RECORD, TextFile
 
 _SAMPLED_LINES = 200
+_TAB = "\ufdd0"  # Unicode keeps this out of texts, so it can stand in for a moment
 _CLOCK = (
     r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
     r"(?:Z| (?:UTC|GMT|[ECMP][SD]T|CES?T)\b| ?[+-]\d\d:?\d\d)?"
@@ -44,7 +45,7 @@ _NAMES = [
 ]
 # A line without a time goes on with the message above, unless the program wrote it.
 _NOTICE = re.compile(
-    r"\s*+(?:[-*=<>!]{2}|[*#→←⇐] |[:@]\S++ \S|PING |Session \w++:|\W?\d+[-/.]\d+[-/.]\d"
+    r"\s*+(?:[-*=<>!]{2}|[*#→←⇐] |%$|[:@]\S++ \S|PING |Session \w++:|\W?\d+[-/.]\d+[-/.]\d"
     r"|\S++ (?:[(\[]\S++ )?(?:(?:has|was) (?:joined|quit|left|kicked|been (?:timed|banned|perm))"
     r"|is now known|subscribed (?:at|with))|.{0,80}\d{4} \d\d:\d\d:\d\d)"
 )
@@ -91,7 +92,7 @@ def _take_turns(names: list[str], pattern: re.Pattern[str]) -> bool:
 
 def _plain(text: str) -> list[str]:
     """The lines without colour codes, but with the tabs that cleaning would make spaces."""
-    return normalise(text.replace("\t", "\ufdd0")).replace("\ufdd0", "\t").split("\n")
+    return normalise(text.replace("\t", _TAB)).replace(_TAB, "\t").replace("\xa0", " ").split("\n")
 
 
 def _texts(file: TextFile, names: list[re.Pattern[str]]) -> Iterator[str]:

@@ -12,8 +12,10 @@ from bot.readers.documents import parsers
 
 T = TypeVar("T")
 
-# Of processor time, and as much again for each MB. Real files need under a tenth of that.
-_SECONDS = 5
+# Of processor time. Real files need about a tenth of it.
+_SECONDS = 3
+_SECONDS_A_MB_OF_HTML = 1
+_SECONDS_A_MB_OF_PDF = 8
 
 
 class ParserProcess:
@@ -31,7 +33,8 @@ class ParserProcess:
         )
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        seconds = _SECONDS * (1 + len(content) / 2**20)
+        rate = _SECONDS_A_MB_OF_PDF if parser is parsers.pdf_pages else _SECONDS_A_MB_OF_HTML
+        seconds = _SECONDS + rate * len(content) / 2**20
         try:
             pickle.dump((parser.__name__, (content, *more), seconds), requests)
             requests.flush()

@@ -18,7 +18,7 @@ _NOT_THE_TEXT = (
     "script, style, noscript, template, svg, math, iframe, object, video, audio, button, select,"
     "textarea, label, nav, aside, footer, body > header, dialog, rt, rp, pre > code, [hidden],"
     "[aria-hidden=true], [role=navigation], [role=banner], [role=contentinfo], [role=doc-noteref],"
-    "sup > a, a > sup, .pagenum, .mw-editsection"
+    "sup > a, a > sup, .pagenum, .mw-editsection, .headerlink"
 )
 _BLOCKS = (
     "p, div, h1, h2, h3, h4, h5, h6, li, dt, dd, tr, blockquote, pre, section, article, header,"
@@ -97,8 +97,11 @@ def _text(root: Any) -> str:
         node.insert_after(_PARAGRAPH)
     for node in reversed(root.css("pre")):
         node.replace_with(node.text().replace("\n", _LINE))
-    paragraphs = re.sub(r"[ \t\n\r]+", " ", root.text()).split(_PARAGRAPH)
-    return "\n\n".join(filter(None, map(str.strip, paragraphs))).replace(_LINE, "\n")
+    paragraphs = (
+        "\n".join(" ".join(line.split()) for line in paragraph.split(_LINE)).strip()
+        for paragraph in root.text().split(_PARAGRAPH)
+    )
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def main() -> None:

@@ -13,12 +13,16 @@ _PAGE_NUMBER = re.compile(r"\W*+(?:(?i:page )?\d{1,4}(?: ?(?:of|/) ?\d++)?|[ivx]
 _HYPHEN_AT_LINE_END = re.compile("[\x02\ufffe]\n?")  # as the parser marks it
 
 
-def text_of(name: str, data: bytes, process: ParserProcess, skipped: Counter[str]) -> str:
+def pages_of(name: str, data: bytes, process: ParserProcess) -> list[str]:
     found = process.run(name, parsers.pdf_pages, data)
     if found == "encrypted":
         raise NoTextError(f"{name} is an encrypted PDF. Save it again without a password.")
     if isinstance(found, str):
         raise NoTextError(f"{name} is a damaged PDF. Download it again.")
+    return found
+
+
+def text_of(name: str, found: list[str], skipped: Counter[str]) -> str:
     pages = [[line.strip() for line in page.splitlines() if line.strip()] for page in found]
     lines = _without_margins(pages, skipped)
     if not lines:

@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from urllib.parse import unquote
 
+from bot.readers.archives import MOST_MEMBERS
 from bot.readers.documents import pages
 from bot.readers.documents.parser_process import ParserProcess
 from bot.readers.kinds import USE_TEXT, refuse_kind
@@ -30,7 +32,8 @@ def text_of(name: str, parts: Parts, process: ParserProcess) -> tuple[str, Itera
 def _chapters(name: str, parts: Parts, process: ParserProcess) -> Iterator[str]:
     def elements(path: str, *kinds: str) -> list[Start]:
         found = events(TextFile(parts[path](), name)) if path in parts else ()
-        return [event for event in found if isinstance(event, Start) and event.name in kinds]
+        wanted = (event for event in found if isinstance(event, Start) and event.name in kinds)
+        return list(islice(wanted, 2 * MOST_MEMBERS))  # a book lists each chapter twice
 
     # Many books that are free to read encrypt their fonts, so only the chapters count.
     references = elements("META-INF/encryption.xml", "CipherReference")

@@ -4,6 +4,7 @@ One rule finds them all: a shape is a label if it opens a good share of the line
 paragraphs, and behaves as labels do. Names come back, and numbers count up.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -32,9 +33,7 @@ _DIRECTION = re.compile(
     r"|\d{1,3}\.) *+(?=\n)"
 )
 _VERSE_IN_A_LINE = re.compile(rf"(?<=[.,;:?!)”’]) {_VERSE}(?=\s)")
-_NUMBER_IN_A_LINE = re.compile(
-    r"(?:\n *+|(?<=[.,;:?!”’\"]) )\[?(\d{1,5})\]?[ \xa0]?(?=[^\W\d]|[“\"])"
-)
+_NUMBER_IN_A_LINE = re.compile(r"(?:\n *+|(?<=[.,;:?!”’\"]) )\[?(\d{1,5})\]? ?(?=[^\W\d]|[“\"])")
 
 
 def _come_back(names: list[str]) -> bool:
@@ -63,7 +62,7 @@ def _speakers(pattern: str, share: float) -> _Shape:
 
 
 def _places(pattern: str) -> _Shape:
-    after = r"(?:[.:]| [-–|])?(?: *+\n| ++|(?<=[\])}]))"
+    after = r"(?:[.:]| [-–|])?(?: *+\n| ++|(?<=[\])}|]))"
     return _Shape(_PLACES, re.compile(rf"\n *+({pattern}){after}"), 0.25, _vary)
 
 
@@ -76,14 +75,17 @@ _SPEAKERS = [
     _IN_CAPITALS,
     _speakers(rf"({_NAME})(?:{_ASIDE}:| ++\(?{_VERSE}\)?:?)[_*]*+ *+\n", 0.1),
     _speakers(rf"({_NAME}|[^\W\d]{{1,8}}+(?=：)){_ASIDE}[_*]*+(?: ?:{_TO_THE_TEXT}|：)", 0.4),
+    _speakers(rf"({_NAME}){_ASIDE} *+\n(?=[^\n])", math.inf),
+    _speakers(r"([\w.|-]{2,25}+): ++", math.inf),
 ]
 _BARE_VERSE = _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")
 _NUMBERS = [
     _BARE_VERSE,
     _places(_BOOK + _VERSE),
     _places(STAMP),
+    _places(r"(?:\w{2,5}\|)?\d{1,3}\|\d{1,3}\|"),
     _places(r"\d{1,3}(?:\.\d{1,3}){1,2}(?= ++[^a-z])"),
-    _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]][ \xa0]++"), 0.25, _count_up),
+    _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]] ++"), 0.25, _count_up),
     _Shape(_PLACES, _NUMBER_IN_A_LINE, 0.25, _count_up),
 ]
 
@@ -122,22 +124,26 @@ def _glance(block: str) -> str:
 
 def _opened(text: str) -> str:
     """The text with a blank line before its first paragraph, as before every other."""
-    return "\n\n" + normalise(text.replace("\t", "  "))
+    return "\n\n" + normalise(text.replace("\t", "  ").replace("\xa0", " "))
 
 
 def _is_label(shape: _Shape, text: str, leniency: int = 1) -> bool:
+    """With `leniency`, only whether the shape is nearly common enough."""
     found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
     if len(found) < _FEWEST or (
         shape.behaves is _count_up and len(found) * _LONGEST_VERSE * leniency < len(text)
     ):
         return False
+    if shape is _IN_CAPITALS and sum(map(str.islower, text)) * 3 < sum(map(str.isupper, text)):
+        return False  # the whole text is in capitals
     lines = sum(map(bool, text.split("\n")))
     paragraphs = sum(bool(paragraph.strip()) for paragraph in text.split("\n\n"))
     opening = sum(map(_opens_paragraph, found))
     is_common = len(found) * leniency >= lines * shape.share or (
-        opening >= _FEWEST and opening * leniency * 2 >= paragraphs
+        opening >= max(_FEWEST, len(found) / 2) and opening * leniency * 2 >= paragraphs
     )
-    return is_common and (leniency > 1 or shape.behaves([match[1] for match in found]))
+    is_plain = shape is _IN_CAPITALS and all(":" in match[0] for match in found)  # as in "MIRA:"
+    return is_common and (leniency > 1 or is_plain or shape.behaves([match[1] for match in found]))
 
 
 def _may_be_label(shape: _Shape, match: re.Match[str]) -> bool:

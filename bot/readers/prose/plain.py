@@ -27,7 +27,7 @@ _PUNCTUATION = tuple(set(SENTENCE_ENDS + PAUSES + CLOSING_MARKS + "—-") - set(
 _CODE_BLOCK = re.compile(r"```.+?```", re.DOTALL)
 _ATTRIBUTED = re.compile(r"[.!?\"”»]\s(?:--|[-–—―~]) ?[^\n.!?]{0,40}\w$", re.MULTILINE)
 _ATTRIBUTION = re.compile(r"\n(?: ++-|\s?(?:--|[–—―~]))[^\n]{1,120}(?:\n  [^\n]{1,120})?\Z")
-_HANDLE = re.compile(r"@(?<![\w<]@)\w\w|//t\.co/")
+_OF_A_POST = re.compile(r"@(?<![\w<]@)\w\w|//t\.co/|^![a-z]", re.MULTILINE)  # handles and commands
 # The labels and times of lyrics, and bullets.
 _ITEM_MARK = re.compile(
     r"\n(?:\[(?:(?:verse|(?:pre-|post-)?chorus|bridge|intro|outro|hook|refrain)\b[^\]\n]{0,60}"
@@ -94,7 +94,7 @@ def _separator(block: str) -> str | None:
 def _are_items(lines: list[str], width: int) -> bool:
     """Whether line ends, more than punctuation, show where things end."""
     text = "\n".join(lines)
-    if len(_HANDLE.findall(text)) * 20 > len(lines) > 1 or text.startswith("RT @"):
+    if len(_OF_A_POST.findall(text)) * 20 > len(lines) > 1 or text.startswith("RT @"):
         return True
     if len(lines) < 3:
         return False

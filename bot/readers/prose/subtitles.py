@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
+from bot.cleaning.clean import normalise
 from bot.cleaning.markup import without_entities
 from bot.readers.batches import Contents
 from bot.readers.encoding import ungarbled
@@ -87,7 +88,8 @@ def _ass_cues(file: TextFile) -> Iterator[str]:
 
 
 def _words(cue: str, skipped: Counter[str]) -> list[str]:
-    cue, sounds = _SOUND.subn("", without_entities(_STYLING.sub("", ungarbled(cue))))
+    cue = without_entities(_STYLING.sub("", normalise(ungarbled(cue))))
+    cue, sounds = _SOUND.subn("", cue)
     skipped.update(["descriptions of sounds"] * sounds)
     return _SPEAKER.sub("", cue).split()
 
