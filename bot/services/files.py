@@ -13,7 +13,7 @@ from bot.markov.text.words import PASSAGE_END, split
 from bot.readers import Batch, is_packed, read
 from bot.settings import Settings
 
-__all__ = ["File", "Piece", "Summary", "is_packed", "model_of_file", "model_of_files", "read_files"]
+__all__ = ["File", "Piece", "Summary", "is_packed", "model_of_files", "read_files"]
 
 
 class File(NamedTuple):
@@ -104,10 +104,3 @@ def model_of_files(
                 "forgotten from a corpus. Train a channel on it instead."
             )
     return builder.finish(), summaries
-
-
-def model_of_file(
-    settings: Settings, file: File, *, anonymous: bool = False
-) -> tuple[Model, Summary]:
-    model, [summary] = model_of_files(settings, [file], anonymous=anonymous)
-    return model, summary

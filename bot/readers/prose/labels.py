@@ -178,6 +178,8 @@ def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
 def _likeliest(found: list[re.Match[str]], shape: _Shape) -> list[re.Match[str]]:
     """A line in the middle of a speech may open like a name too, as "Yes." does."""
     opening = list(filter(_opens_paragraph, found))
+    if shape.share == math.inf:
+        return opening
     if len(opening) * 3 > len(found) * 2:
         speakers = {match[1] for match in opening}
         return [match for match in found if match[1] in speakers]
