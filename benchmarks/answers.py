@@ -11,7 +11,6 @@ from pathlib import Path
 
 from benchmarks.texts import CHAT
 from benchmarks.watching import PATIENCE, heading, loopback, row
-from tests.e2e.learning import query
 
 WORDS = Path(__file__).with_name("everyday_words.txt")
 LINES = 300
@@ -19,13 +18,14 @@ SIZES = 0, 1, 300, 20_000
 
 
 async def shares(member, channel, starts):
-    """The share that is answered in public, and the share that the channel's own voice answers."""
     replies = [
         await member.begin(channel, "lorem", start=start).answered(PATIENCE) for start in starts
     ]
-    texts = [reply.content for reply in replies if not reply.ephemeral]
-    own = [text for text in texts if "\n-# " not in text]
-    return [f"{len(some) / len(starts):.1%}" for some in (texts, own)]
+    # A small line under the text says that a bundled corpus stood in.
+    public = [reply.content.partition("\n-# ") for reply in replies if not reply.ephemeral]
+    longer = sum(len(text.split()) > 1 for text, _, _ in public)
+    own = sum(not line for _, _, line in public)
+    return [f"{some / len(starts):.1%}" for some in (len(public), longer, own)]
 
 
 async def measure():
@@ -37,17 +37,16 @@ async def measure():
         channel, member = server.channel("general"), server.member("m", manage_channels=True)
         await bot.start()
         await member.run(channel, "learn on")
-        own = "From its own voice"
-        heading(["Messages", "Stored", f"{len(words)} words", own, f"{LINES} lines of chat", own])
+        heading(["Messages", "Starts", "Public", "More than one word", "In the channel's voice"])
         said = 0
         for size in SIZES:
             for text in chat[said:size]:
                 member.say(channel, text)
             said = size
             await discord.gateway.delivered()
-            found = [await shares(member, channel, starts) for starts in (words, lines)]
-            [[stored]] = query(bot, "SELECT count(*) FROM messages")
-            row([f"{size:,}", f"{stored:,}", *found[0], *found[1]])
+            for name, starts in ("everyday words", words), ("lines of chat", lines):
+                found = await shares(member, channel, starts)
+                row([f"{size:,}", f"{len(starts)} {name}", *found])
 
 
 def main():
