@@ -7,12 +7,12 @@ import numpy as np
 from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
 from bot.markov.text.words import fold, split
-from bot.markov.writing.auto.support import sources
+from bot.markov.writing.auto.support import Source, sources
 from bot.markov.writing.generate import TooLittleError, write
 from bot.markov.writing.request import Request
 from bot.markov.writing.starts import telling_words
 
-_TRIES = 2  # For each topic.
+_TRIES = 2  # For each topic and source.
 _ECHO = 4  # Sharing this many words in a row with the message is copying it.
 _MOST_SHARED = 0.6  # So is having a larger share of the reply's words from it.
 _PROSE_WORDS = 8, 20
@@ -28,10 +28,17 @@ def reply_to(
     if not model.words:
         return None
     heard = [fold(word) for word in split(message)]
-    # Support that knows the topic is better than the model alone, which may not.
-    *_, fullest = usable = list(sources(model, support, rng))
-    for topic in [*telling_words(fullest.model, message), ""]:
-        for source in usable * _TRIES:
+    usable = list(sources(model, support, rng))
+    # The last of them knows the most words. If all else echoes, the support answers alone.
+    attempts = [
+        (topic, each)
+        for topic in [*telling_words(usable[-1].model, message), ""]
+        for each in usable
+    ]
+    if support and support.words:
+        attempts.append(("", Source(support)))
+    for topic, source in attempts:
+        for _ in range(_TRIES):
             length = None if model.is_chat else int(rng.integers(*_PROSE_WORDS))
             with suppress(TooLittleError, UnknownStartError):
                 reply = write(source, Request(topic, length, anywhere=True), rng)

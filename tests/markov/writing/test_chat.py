@@ -64,7 +64,8 @@ def test_one_message_is_enough_with_support(start):
     assert len(set(said)) > 10
     if not start:
         assert copied_share(said, [ZEBRA, *corpus_text("banter")]) == 0
-        assert sum(bool({"zebra", "lighthouse", "green"} & set(text.split())) for text in said) > 14
+        telling = {"zebra", "painted", "lighthouse", "green"}
+        assert sum(not telling.isdisjoint(text.split()) for text in said) > 14
 
 
 def test_support_fades_as_the_messages_grow():

@@ -21,7 +21,7 @@ def test_a_learned_message_is_not_echoed():
     message = "my aunt saw the zebra near her garden gate"
     for reply in replies(learn([*TALK, message]), message, corpus("banter")):
         shared = [word for word in reply.split() if word in message.split()]
-        assert 0 < len(shared) <= 0.6 * len(reply.split())
+        assert len(shared) <= 0.6 * len(reply.split())
         assert "near her garden gate" not in reply
 
 

@@ -43,6 +43,11 @@ def too_like(words: Sequence[int], message: Sequence[int], typed: range) -> rang
     return range(longest[0], longest[-1] + 1) if longest else None
 
 
+def is_short_copy(model: Model, words: list[int]) -> bool:
+    """Whether it is a real sentence so short that prose may have it, rather than a garbled one."""
+    return len(words) < _WHOLE_SENTENCE and _stands(model, words)
+
+
 def first_copy(
     model: Model, before: Sequence[int], words: Sequence[int], typed: range, checked: int = 0
 ) -> range | None:
@@ -62,6 +67,8 @@ def first_copy(
 def _runs(model: Model, before: int, words: Sequence[int]) -> Iterator[tuple[int, int]]:
     """Every run that has to be new, in the order of their ends."""
     size, ends, clause = int(longest_allowed(len(words))) + 1, model.vocabulary.ends.data, 0
+    if len(words) < _WHOLE_SENTENCE and not model.is_chat:
+        size = LONGEST_COPY + 1  # See `is_short_copy`.
     for stop, word in enumerate(words, 1):
         if stop >= size:
             yield stop - size, stop

@@ -22,7 +22,7 @@ from bot.markov.writing.auto.spelling import CAPITALS
 class Draft(NamedTuple):
     cost: float
     words: list[int]
-    parts: tuple[int, int]  # Where its head begins in the model, and where its tail ends.
+    parts: tuple[int, int]  # Where its head and its tail begin in the model.
 
 
 def joins(
@@ -72,4 +72,4 @@ def joins(
         start, stop = tails.starts.item(tail), (tails.starts + tails.lengths).item(tail)
         words = new[: last + 1, head].tolist() + model.ids[start + last + 1 : stop].tolist()
         if min(words) >= FIRST_WORD:
-            yield Draft(cost.item(last, tail, head), words, (heads.starts.item(head), stop))
+            yield Draft(cost.item(last, tail, head), words, (heads.starts.item(head), start))

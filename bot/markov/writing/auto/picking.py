@@ -60,7 +60,7 @@ class Picker:
         self._uses = np.zeros(_USE_SLOTS, np.float32)
 
     def note_used(self, positions: Sequence[int]) -> None:
-        """Where a head began or a tail ended that should not come again soon."""
+        """Where heads and tails began that should not come again soon."""
         self._uses[[position % _USE_SLOTS for position in positions]] += costs.USED
 
     def usual_lengths(self, lengths: range, total: int | None = None) -> list[int]:
@@ -91,7 +91,7 @@ class Picker:
             fitting = lengths[(lengths > rest + 1) & (lengths <= rest + before)]
             if before > 2 and len(fitting):
                 heads = self._some(self._all if own_head else self._owned)
-                heads = self._weigh(heads, heads.starts).cheapest(_HEADS)
+                heads = self._weigh(heads).cheapest(_HEADS)
                 sizes = range(1, min(fitting[-1] - rest, LONGEST_COPY) + 1)
                 return Pick(heads, self._sentences.ending(whole, fitting[-1:]), sizes, 0, -rest)
             if before + size < min(LONGEST_COPY, lengths[-1]):
@@ -106,13 +106,11 @@ class Picker:
             more = self._tails(self._all if own_head else self._owned, lengths - 1).cheapest(count)
             more = Parts(more.starts - 1, more.lengths + 1, more.costs + costs.LED)
             tails, led = more.beside(tails.cheapest(count // 2)), len(more.starts)
-        heads = self._weigh(heads, heads.starts).cheapest(
-            min(_HEADS, _PAIRS // (len(tails.starts) + 1))
-        )
+        heads = self._weigh(heads).cheapest(min(_HEADS, _PAIRS // (len(tails.starts) + 1)))
         # A sentence may also keep its own head, and be changed by swaps alone.
         if size:
             mine = heads.take(np.isin(heads.lengths, wish.lengths) & (heads.starts >= self._own))
-            tails = tails.beside(self._weigh(mine, mine.starts + mine.lengths).cheapest(1))
+            tails = tails.beside(self._weigh(mine).cheapest(1))
         else:
             mine = tails.take(tails.starts >= self._own).cheapest(_TAILS)
             heads = heads.beside(self._sentences.whole(self._sentences.holding(mine.starts)))
@@ -120,22 +118,22 @@ class Picker:
         return Pick(heads, tails, range(least, max(LONGEST_COPY, least + 2) + 1), led, place)
 
     def rest(self, start: Sequence[int], most: int) -> tuple[list[int], int]:
-        """The start, with the rest of some sentence if that is short, and where it ends."""
+        """The start, with the rest of some sentence if that is short, and where they begin."""
         for first, length, _ in zip(*self._sentences.onward(self._places(start)), strict=True):
             rest = self._model.ids[first + len(start) : first + length].tolist()
             if length <= most and min(rest, default=FIRST_WORD) >= FIRST_WORD:
-                return [*start, *rest], first + length
+                return [*start, *rest], first
         return list(start), 0
 
     def ending(self, most: int) -> tuple[list[int], int]:
-        """Up to so many last words of some sentence, and where it ends."""
+        """Up to so many last words of some sentence, and where they begin."""
         model, whole = self._model, self._some(self._all)
         endings = self._sentences.ending(whole, whole.lengths.clip(max=most))
-        first, length, _ = self._weigh(endings, endings.starts + endings.lengths).cheapest(1)
+        first, length, _ = self._weigh(endings).cheapest(1)
         run = model.ids[first.item() :][: length.item()]
         # Blocked words may have left little or nothing of it.
         words = run[np.logical_and.accumulate(run[::-1] >= FIRST_WORD)[::-1]].tolist()
-        return words or [model.ids.item(self._rng.choice(model.order))], (first + length).item()
+        return words or [model.ids.item(self._rng.choice(model.order))], first.item()
 
     def _some(self, numbers: range) -> Parts:
         return self._sentences.whole(draw(numbers, _SAMPLE, self._rng))
@@ -159,10 +157,12 @@ class Picker:
         tails = self._sentences.ending(
             whole.take(usable % len(longest)), lengths.take(choices.take(usable))
         )
-        return self._weigh(tails, tails.starts + tails.lengths)
+        return self._weigh(tails)
 
-    def _weigh(self, parts: Parts, keys: Indices) -> Parts:
+    def _weigh(self, parts: Parts) -> Parts:
         chance = np.float32(
             costs.NOISE_IN_CHAT if self._model.is_chat else costs.NOISE
-        ) * self._rng.random(len(keys), np.float32)
-        return parts._replace(costs=parts.costs + chance + self._uses.take(keys % _USE_SLOTS))
+        ) * self._rng.random(len(parts.starts), np.float32)
+        return parts._replace(
+            costs=parts.costs + chance + self._uses.take(parts.starts % _USE_SLOTS)
+        )

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,9 @@ from bot.markov.pacing import checkpoint
 from bot.markov.text import quotes
 from bot.markov.text.words import is_unspaced, join
 from bot.markov.writing.auto import costs
-from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, too_like
+from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, is_short_copy, too_like
 from bot.markov.writing.auto.joins import Draft, joins
+from bot.markov.writing.auto.likeness import likeness_of
 from bot.markov.writing.auto.picking import Picker, Start, Wish
 from bot.markov.writing.auto.support import Source
 from bot.markov.writing.auto.swaps import best_swap
@@ -68,12 +69,12 @@ class Maker:
     def last_resort(self, most: int, start: Start) -> Sentence:
         """A copy: the start and the rest of its sentence, or else the end of some sentence."""
         most = min(most, LONGEST_COPY)
-        words, stop = (
+        words, first = (
             self.picker.rest(start.words, most) if start.words else self.picker.ending(most)
         )
         spelled = [self._model.vocabulary[word] for word in words]
         return Sentence(
-            math.inf, words, quotes.balance(spelled, len(start.words) * start.as_typed), (stop,)
+            math.inf, words, quotes.balance(spelled, len(start.words) * start.as_typed), (first,)
         )
 
     def _finish(self, draft: Draft, typed: range, start: Start) -> Sentence | None:
@@ -84,7 +85,7 @@ class Maker:
             checkpoint()
             copy = first_copy(model, self._before, words, typed, checked)
             if not copy and model.is_chat:
-                copy = too_like(words, model.ids[parts[1] - len(words) : parts[1]].tolist(), typed)
+                copy = too_like(words, model.ids[parts[1] :][: len(words)].tolist(), typed)
             if not copy:
                 break
             swap = best_swap(model, words, copy, typed, self._may_jump, self._rng)
@@ -110,6 +111,9 @@ class Maker:
         if self._spells_blocked(spelled):
             return None
         cost += costs.REPEAT * sum(self._said[phrase] for phrase in _phrases(words))
+        cost += costs.SHORT_COPY * is_short_copy(model, words)
+        stems = model.derived(likeness_of).stem.take(words).tolist()
+        cost += costs.STUTTER * any(first == second for first, second in pairwise(stems))
         cost += costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
         return Sentence(cost, words, spelled, parts)
 
