@@ -164,7 +164,7 @@ class Chain:
         model = self.model
         if corpora.asks_for_lorem(start) and not knows(model, "lorem ipsum"):
             return [_corpus("lorem", model.blocked)]
-        if not order and wants_support(model):
+        if not order and wants_support(model) and self.name != "banter":
             return [model, _corpus("banter", model.blocked)]
         return [model]
 

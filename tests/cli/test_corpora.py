@@ -38,14 +38,14 @@ def tale(tmp_path, monkeypatch):
 async def test_a_book_is_downloaded_once_on_first_use(host, run, tale):
     served = host.serve("/tale.txt", BOOK)
     assert "to download" in (await run("corpora")).out
-    assert (await run("say", 4, "--corpus", "tale")).out == "Once upon a time.\n"
+    assert (await run("say", 4, "--order", 2, "--corpus", "tale")).out == "Once upon a time.\n"
     assert "4 words" in (await run("corpora", "fetch", "tale")).out
     assert "downloaded" in (await run("corpora")).out
     assert served.downloads == 1
 
     tale.write_bytes(BOOK[:-3])
     assert "damaged" in (await run("say", "--corpus", "tale")).err
-    assert (await run("say", 4, "--corpus", "tale")).out == "Once upon a time.\n"
+    assert (await run("say", 4, "--order", 2, "--corpus", "tale")).out == "Once upon a time.\n"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_the_operators_files_are_corpora(lorem, monkeypatch):
     Path("mine/.hidden").touch()
     listed = [line.split()[:2] for line in lorem("corpora").out.splitlines()]
     assert [name for name, origin in listed if origin == "operator"] == ["knight", "rules"]
-    assert lorem("say", 2, "--corpus", "rules").out == "Be kind.\n"
-    assert lorem("say", 2).out == "My own.\n"
+    assert lorem("say", 2, "--order", 2, "--corpus", "rules").out == "Be kind.\n"
+    assert lorem("say", 2, "--order", 2).out == "My own.\n"
     Path("mine/knight.txt").write_text("Now changed.")
-    assert lorem("say", 2).out == "Now changed.\n"
+    assert lorem("say", 2, "--order", 2).out == "Now changed.\n"

@@ -1,7 +1,16 @@
+import asyncio
+import io
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+from bot import __version__
+from bot.markov.writing.formats import FORMATS
+from bot.services import moderation
+from tests.services.listening import GENERAL, SERVER, Listening
 
 
 @pytest.mark.parametrize(
@@ -35,11 +44,68 @@ def test_seeds_paragraphs_and_anywhere(lorem):
 def test_a_file_is_read_for_one_call_and_a_channel_for_good(lorem, tmp_path):
     (tmp_path / "a.csv").write_text("year,motto\n1,in 1605 alone\n2,in 1605 alone\n")
     model = "--file", "a.csv", "--column", "motto"
-    assert lorem("say", 1605, "--words", 2, *model).out == "1605 alone\n"
+    assert lorem("say", 1605, "--words", 2, "--order", 2, *model).out == "1605 alone\n"
     assert "lorem train FILE --channel 7" in lorem("say", "--channel", 7).err
-    assert not (tmp_path / "data").exists()
+    assert not (tmp_path / "data" / "lorem.db").exists()
     assert lorem("train", "a.csv", "--column", "motto", "--channel", 7).status == 0
-    assert lorem("say", "in", 3, "--channel", 7).out == "in 1605 alone\n"
+    assert lorem("say", "in", 3, "--order", 2, "--channel", 7).out == "in 1605 alone\n"
+
+
+def test_lorem_ipsum_needs_no_option(lorem):
+    text = lorem("say", "lorem", "ipsum", 50).out
+    assert text.startswith("Lorem ipsum dolor sit amet, consectetur adipiscing elit")
+    assert len(text.split()) == 50
+
+
+def test_units(lorem):
+    assert 100 < len(lorem("say", 140, "characters", "--seed", 1).out.strip()) <= 140
+    assert len(lorem("say", 3, "Sentences", "--count", 2).out.splitlines()) == 2
+    assert len(lorem("say", 2, "paragraphs").out.split("\n\n")) == 2
+    lists = lorem("say", 5, "titles", "--count", 2).out.split("\n\n")
+    assert [len(set(titles.splitlines())) for titles in lists] == [5, 5]
+
+
+def test_formats(lorem):
+    Path("a.txt").write_text("Tea & cake > jam.")
+
+    def say(*options):
+        return lorem("say", "Tea", 5, "--order", 2, "--file", "a.txt", "--format", *options)
+
+    assert {name: say(name).out for name in FORMATS} == {
+        "text": "Tea & cake > jam.\n",
+        "markdown": "Tea \\& cake \\> jam.\n",
+        "html": "<p>Tea &amp; cake &gt; jam.</p>\n",
+        "json": '["Tea & cake > jam."]\n',
+    }
+    _, out, err = say("json", "--count", 2, "--explain")
+    assert list(map(json.loads, out.splitlines())) == [["Tea & cake > jam."]] * 2
+    assert "Tea & → cake: 1 of 1 time, 100%" in err
+
+
+def test_an_explanation_follows_the_same_text(lorem):
+    text = lorem("say", "the", 30, "--seed", 1).out
+    explained = lorem("say", "the", 30, "--seed", 1, "--explain").out
+    assert explained.startswith(f"{text}\nThis text is made of") and "[" in explained
+
+
+def test_several_files_and_standard_input_are_one_model(lorem, monkeypatch):
+    def piped(*words):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"The yak sleeps.")))
+        return lorem(*words)
+
+    Path("a.txt").write_text("The zebra grazes.")
+    row = json.loads(piped("next", "The", "--json", "--file", "a.txt", "--file", "-").out)
+    assert {cell["word"] for cell in row} == {"yak", "zebra"}
+    assert "3 words from standard input" in piped("train", "-", "--channel", 7).out
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "standard input is empty" in lorem("say", "--file", "-").err
+    monkeypatch.setenv("LOREM_MAX_FILE_MB", "1")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"word " * 300_000)))
+    assert "limit of 1 MB" in lorem("say", "--file", "-").err
+
+
+def test_version(lorem):
+    assert lorem("--version") == (0, f"lorem {__version__}\n", "")
 
 
 @pytest.mark.parametrize(
@@ -63,6 +129,11 @@ def test_a_file_is_read_for_one_call_and_a_channel_for_good(lorem, tmp_path):
         ("matrix --text a --plot none/a.png", 1, "No such file"),
         ("matrix --text a --corpus lorem", 2, "not allowed with"),
         ("corpora fetch alice", 1, "download of alice failed"),
+        ("next a b c d e", 1, "1 to 4 words"),
+        ("say 900 titles", 1, "1 to 200 titles"),
+        ("say --format pdf", 2, "--format"),
+        ("sources --channel 1", 1, "no database"),
+        ("sources --channel 1 --remove all", 2, "number of a source"),
         ("sing", 2, "lorem --help"),
     ],
 )
@@ -80,3 +151,23 @@ def test_a_reader_that_stops_early_is_no_error():
         assert len(process.stdout.readline().split()) == 30
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+async def test_a_small_channel_borrows_from_banter_but_no_blocked_word(lorem, tmp_path):
+    async def words():
+        said = await asyncio.to_thread(
+            lorem, "say", "--channel", GENERAL, "--count", 60, "--seed", 1
+        )
+        assert not set(messages) & set(said.out.splitlines())
+        return set(said.out.split())
+
+    messages = ["my walrus likes the rain", "i think a zebra ate my pizza today"]
+    async with Listening(tmp_path / "data", database_key="") as live:
+        await live.turn_on(GENERAL)
+        for message in messages:
+            live.say(message)
+        await live.flush()
+        borrowed = {word for word in await words() if word.isalpha()}
+        borrowed -= set(" ".join(messages).split())
+        await moderation.block(live.core, SERVER, ",".join(borrowed))
+    assert borrowed and not borrowed & await words()

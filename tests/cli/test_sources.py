@@ -20,4 +20,4 @@ def test_sources_are_listed_and_erased_from_the_disk(lorem, tmp_path):
     assert lorem("sources", "--channel", 7, "--remove", "#1").out == "Erased #1 a.txt: 2 words\n"
     assert b"Zebras" not in on_disk()
     assert lorem("say", "zebras", "--channel", 7).status == 1
-    assert lorem("say", "yaks", 3, "--channel", 7).out == "Yaks sleep late.\n"
+    assert lorem("say", "yaks", 3, "--order", 2, "--channel", 7).out == "Yaks sleep late.\n"

@@ -40,7 +40,7 @@ async def test_the_operators_corpora_as_a_channels_voice(
     (folder / "Fox.txt").write_text(FOX)
     bot = await stopped_bot.start(LOREM_CORPORA_DIR=folder)
     assert (await alice.autocomplete(channel, "channel voice", corpus="fo")).choices == ["fox"]
-    assert "the corpus fox" in refusal(await alice.run(channel, "channel voice", corpus="Fox"))
+    assert "ready-made text fox" in refusal(await alice.run(channel, "channel voice", corpus="Fox"))
     trained = await alice.run(channel, "train", file=("cat.txt", "A lazy cat sleeps."))
     await trained.until("/channel voice")
     assert words_of(await bob.run(channel, "lorem", start="brown 2")) == ["brown", "fox"]

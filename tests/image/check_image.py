@@ -162,7 +162,7 @@ async def test_the_bot_runs_from_the_image(
         await bot.start()
         await eventually(healthy)
         assert len((await alice.run(channel, "lorem", start="the 30")).content.split()) == 30
-        reply = await alice.run(channel, "lorem", start="walruses 5", corpus="mine")
+        reply = await alice.run(channel, "lorem", start="walruses 5", order="2", corpus="mine")
         assert reply.content == "Walruses hum in the evening."
         reply = await alice.run(
             channel, "train", file=("a.txt", b"Zebras graze at dawn. " * 99_000)
@@ -190,7 +190,7 @@ async def test_the_bot_runs_from_the_image(
         (volume / "lorem.db").unlink()
         await succeed("lorem", "restore", "-", redirect="< out")
         await bot.start()
-        reply = await alice.run(channel, "lorem", start="zebras 4")
+        reply = await alice.run(channel, "lorem", start="zebras 4", order="2")
         assert reply.content == "Zebras graze at dawn."
         await stop()
     assert not bot.problems(), bot.log

@@ -43,7 +43,7 @@ def test_an_installed_copy_has_its_corpora_and_migrations(source, checkout, tmp_
     assert "don-quixote" in lorem("corpora")
     (tmp_path / "a.txt").write_text("Zebras graze at dawn.")
     lorem("train", "a.txt", "--channel", "1")
-    assert lorem("say", "zebras", "4", "--channel", "1") == "Zebras graze at dawn."
+    assert lorem("say", "zebras", "4", "--order", "2", "--channel", "1") == "Zebras graze at dawn."
     lorem("matrix", "--text", "a кот a", "--plot", "a.png")
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     program = "from bot import Chain; print(Chain.from_corpus('knight').say('the', 30))"
