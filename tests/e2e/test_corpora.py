@@ -43,11 +43,11 @@ async def test_the_operators_corpora_as_a_channels_voice(
     assert "ready-made text fox" in refusal(await alice.run(channel, "channel voice", corpus="Fox"))
     trained = await alice.run(channel, "train", file=("cat.txt", "A lazy cat sleeps."))
     await trained.until("/channel voice")
-    assert words_of(await bob.run(channel, "lorem", start="brown 2")) == ["brown", "fox"]
+    assert words_of(await bob.run(channel, "lorem", start="brown 2", order="1")) == ["brown", "fox"]
 
     (folder / "Fox.txt").unlink()
     assert "is gone" in refusal(await bob.run(channel, "lorem", start="brown"))
     await bot.restart()
     assert "/channel voice" in refusal(await bob.run(channel, "lorem", start="brown"))
     await alice.run(channel, "channel voice")
-    assert words_of(await bob.run(channel, "lorem", start="lazy 2")) == ["lazy", "cat"]
+    assert words_of(await bob.run(channel, "lorem", start="lazy 2", order="1")) == ["lazy", "cat"]
