@@ -5,6 +5,17 @@ from tests.discord_app.rendering import plain, render
 FOX = "The quick brown fox jumps over the quick black dog."
 
 
+def chat(member, channel, *topics):
+    """Enough messages for `/mimic` to make new ones from. Every one names one of the topics."""
+    openings = "I think", "we all know", "they told me", "you can see", "it seems", "people say"
+    endings = "here again", "far too late", "on the way", "fine by me", "still asleep", "up early"
+    return [
+        member.say(channel, f"{opening} that the {topic} is {endings[(row + place) % 6]}")
+        for place, topic in enumerate(topics)
+        for row, opening in enumerate(openings)
+    ]
+
+
 async def teach(manager, channel, text, name="text.txt"):
     await (await manager.run(channel, "train", file=(name, text))).until("Learned")
 

@@ -93,7 +93,7 @@ async def test_unspaced_scripts_in_every_command(bot, channel, alice, bob, text,
             await bob.autocomplete(channel, "lorem", start=""),
             await bob.run(channel, "matrix", around=start, tokens="words"),
             await bob.run(channel, "next", word=start),
-            await bob.run(channel, "mimic", member=bob, start=f"{start} 40"),
+            await bob.run(channel, "lorem", start=f"{start} 40"),
         ]
 
     await alice.run(channel, "learn on")

@@ -134,7 +134,10 @@ async def test_a_choice_may_come_back_as_its_label(bot, channel, alice):
 async def test_an_interaction_may_name_its_channel_by_id_alone(bot, discord, channel, alice):
     await teach(alice, channel, FOX)
     discord.channel_id_alone = True
-    assert words_of(await alice.run(channel, "lorem", start="brown 2")) == ["brown", "fox"]
+    assert words_of(await alice.run(channel, "lorem", start="brown 2", order="1")) == [
+        "brown",
+        "fox",
+    ]
 
 
 @pytest.mark.parametrize("custom_id", ["other", "again:1", "again:0::x:9::", "confirm:x", "why:"])

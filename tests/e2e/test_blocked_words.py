@@ -1,6 +1,6 @@
 """`/channel block`, `unblock` and `show`."""
 
-from tests.e2e.speaking import everything_in, refusal, teach, words_of
+from tests.e2e.speaking import chat, everything_in, refusal, teach, words_of
 
 TEXT = (
     "the Grumble, and the “grumble” ran; a well-GRUMBLE grumble's tale. only grumble the grumbler"
@@ -10,13 +10,13 @@ TEXT = (
 async def test_a_blocked_word_is_in_no_output(bot, discord, server, channel, alice, bob):
     await teach(alice, channel, TEXT, "Grumble notes.txt")
     await alice.run(channel, "learn on")
-    bob.say(channel, "I grumble at the rain")
+    chat(bob, channel, "grumble", "rain", "gnu")
     await alice.run(channel, "channel chatter", mentions=True, cooldown=0)
     old = await bob.run(channel, "lorem", start="the 200", order="1")
 
     async def outputs():
         replies = [
-            await bob.run(channel, "lorem", start="the 200"),
+            await bob.run(channel, "lorem", start="the 2000"),
             await bob.run(channel, "lorem", start="rain 200", order="2", anywhere=True),
             await bob.click(old, "Again"),
             await bob.run(channel, "lorem", start="grumbel"),
@@ -26,7 +26,7 @@ async def test_a_blocked_word_is_in_no_output(bot, discord, server, channel, ali
             await bob.run(channel, "matrix", tokens="words", around="the"),
             await bob.run(channel, "matrix", text="you grumble a lot"),
             await bob.run(channel, "rate", text="a well"),
-            await bob.run(channel, "mimic", member=bob, start="I 20"),
+            await bob.run(channel, "mimic", member=bob, start="I 400"),
             await bob.run(channel, "stats"),
             await alice.run(channel, "sources list"),
             await alice.autocomplete(channel, "sources remove", source=""),

@@ -65,7 +65,7 @@ async def test_a_stuck_picture_holds_up_no_text_and_no_file(stranger, bot, chann
     pictures = [bob.begin(channel, "matrix", text="a b " * 1000) for _ in range(5)]
     member, place = stranger
     await teach(member, place, "The yak eats moss. " * 50_000)
-    assert words_of(await member.run(place, "lorem", start="yak 2")) == ["yak", "eats"]
+    assert words_of(await member.run(place, "lorem", start="yak 2", order="1")) == ["yak", "eats"]
     assert "busy" in refusal(await pictures[-1].answered())
     for worker in stuck:
         worker.resume()

@@ -17,7 +17,10 @@ def fill(alice, bob):
         await alice.run(place, "learn on")
         alice.say(place, "the zeppelin is hidden")
         await alice.run(place, "privacy mimic", allow=True)
-        assert words_of(await alice.run(place, "lorem", start="zeppelin 2")) == ["zeppelin", "is"]
+        assert words_of(await alice.run(place, "lorem", start="zeppelin 2", order="1")) == [
+            "zeppelin",
+            "is",
+        ]
 
     return fill
 
@@ -155,7 +158,10 @@ async def test_whoever_may_not_read_the_history_hears_none_of_it(
     assert "zeppelin" not in channel.posts[-1].content
     learned = await (await alice.run(channel, "train", file=("a.txt", "the end"))).until("Learned")
     assert "zeppelin" not in learned.content
-    assert words_of(await bob.run(channel, "lorem", start="zeppelin 2")) == ["zeppelin", "is"]
+    assert words_of(await bob.run(channel, "lorem", start="zeppelin 2", order="1")) == [
+        "zeppelin",
+        "is",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +180,7 @@ async def test_a_channel_drops_out_of_the_servers_voice_at_once(
     source.overwrite(discord.me, view_channel=True)
     await fill(source)
     assert "this server" in (await alice.run(channel, "channel voice", server=True)).content
-    old = await alice.run(channel, "lorem", start="zeppelin 2")
+    old = await alice.run(channel, "lorem", start="zeppelin 2", order="1")
     assert words_of(old) == ["zeppelin", "is"]
     assert "xylophone" not in everything_in(await alice.run(channel, "next", word="the"))
 

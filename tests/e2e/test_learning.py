@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from tests.e2e.learning import confirmed, held, known, on_disk, query, read_history
+from tests.e2e.speaking import chat
 from tests.fake_discord import eventually
 from tests.fake_discord.snowflakes import snowflake
 from tests.services.listening import export
@@ -79,13 +80,15 @@ async def test_erased_text_is_in_no_output_and_no_byte(bot, server, channel, ali
     bob.say(channel, "xtopic xkept")
     edited, deleted, *purged = [bob.say(channel, f"xtopic xsecret{n}") for n in range(4)]
     bob.say(thread, "xtopic xsecret4")
+    chat(bob, channel, "gnu", "elk")
+    chat(bob, thread, "xsecret5")
 
     async def outputs():
         replies = [
-            await bob.run(channel, "lorem", start="xtopic 200"),
+            await bob.run(channel, "lorem", start="xtopic 200", order="1"),
             await bob.run(channel, "lorem", start="xsecret"),  # suggests close matches
             await bob.run(channel, "next", word="xtopic"),
-            await bob.run(channel, "mimic", member=bob, start="xtopic 200"),
+            await bob.run(channel, "mimic", member=bob, start="400"),
             await bob.run(channel, "matrix"),
         ]
         texts = [f"{reply.text} {list(reply.buttons)} {reply.files}" for reply in replies]

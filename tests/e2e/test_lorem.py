@@ -52,7 +52,7 @@ async def test_spelling_numbers_and_no_dictation(bot, channel, alice, bob):
     await teach(alice, channel, "In 1605 the Men, who don’t ride, met the men of 1615.")
 
     async def opening(start, words):
-        return words_of(await bob.run(channel, "lorem", start=start, words=words))
+        return words_of(await bob.run(channel, "lorem", start=start, words=words, order="1"))
 
     assert await opening("1605", 2) == ["1605", "the"]
     assert await opening("men", 1) == ["men"]
@@ -124,7 +124,10 @@ async def test_threads_share_their_parents_model_unless_private(bot, server, cha
     assert channel.mention in question.content
     await agree(alice, question, "Train", "Learned")
     for place in (channel, public, channel.thread("another")):
-        assert words_of(await bob.run(place, "lorem", start="brown 2")) == ["brown", "fox"]
+        assert words_of(await bob.run(place, "lorem", start="brown 2", order="1")) == [
+            "brown",
+            "fox",
+        ]
     private = channel.thread("private", private=True, members=[bob])
     assert "knight" in refusal(await bob.run(private, "next", word="brown fox"))
 
@@ -148,7 +151,10 @@ async def test_direct_messages_and_servers_without_the_bot_user(bot, discord, bo
     here, there = bare.channel("here"), bare.channel("there")
     carol = bare.member("carol", manage_channels=True)
     await teach(carol, here, FOX)
-    assert words_of(await carol.run(here.thread("t"), "lorem", start="brown 2")) == ["brown", "fox"]
+    assert words_of(await carol.run(here.thread("t"), "lorem", start="brown 2", order="1")) == [
+        "brown",
+        "fox",
+    ]
     assert "10 words" in (await carol.run(here, "stats")).content
     assert "can't view both" in refusal(await carol.run(there, "channel voice", channel=here))
     assert "stay quiet" in refusal(await carol.run(here, "channel chatter", mentions=True))

@@ -6,6 +6,7 @@ import random
 import zipfile
 
 from tests.e2e.learning import confirmed, forget, held, known, on_disk, read_history
+from tests.e2e.speaking import chat
 from tests.fake_discord.snowflakes import snowflake
 from tests.services.listening import export
 
@@ -123,8 +124,9 @@ async def test_exports_deduplicate_by_id_and_never_feed_mimic(bot, channel, alic
     everything = "xlive xforged xdeleted xshared xonly"
     assert await known(bob, channel, everything) == "xlive xshared xonly"
     assert await words(bot, channel) == 3
-    assert (await bob.run(channel, "mimic", member=bob, start="xshared")).ephemeral
-    assert "xlive" in (await bob.run(channel, "mimic", member=bob)).content
+    chat(bob, channel, "xlive", "gnu", "elk")
+    assert "none of those" in (await bob.run(channel, "mimic", member=bob, start="xshared")).content
+    assert "xlive" in (await bob.run(channel, "mimic", member=bob, start="xlive")).content
 
     await confirmed(alice, channel, "sources remove", "Remove", "Erased", source="a.json")
     assert await known(bob, channel, everything) == "xlive xshared xonly"
