@@ -10,9 +10,10 @@ def chat(member, channel, *topics):
     openings = "I think", "we all know", "they told me", "you can see", "it seems", "people say"
     endings = "here again", "far too late", "on the way", "fine by me", "still asleep", "up early"
     return [
-        member.say(channel, f"{opening} that the {topic} is {endings[(row + place) % 6]}")
+        member.say(channel, f"{opening} that the {topic} {verb} {endings[(row + place) % 6]}")
         for place, topic in enumerate(topics)
         for row, opening in enumerate(openings)
+        for verb in (("is", "was"), ("is", "will be"), ("was", "must be"))[(row + place) % 3]
     ]
 
 

@@ -58,7 +58,10 @@ async def test_a_blocked_word_is_in_no_output(bot, discord, server, channel, ali
     assert "Unblocked 1 word" in refusal(
         await alice.run(channel, "channel unblock", word="Grumble")
     )
-    assert words_of(await bob.run(channel, "lorem", start="only 2")) == ["only", "grumble"]
+    assert words_of(await bob.run(channel, "lorem", start="only 2", order="1")) == [
+        "only",
+        "grumble",
+    ]
 
 
 async def test_the_list_is_one_servers_and_covers_corpora(bot, discord, channel, alice, bob):

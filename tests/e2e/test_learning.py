@@ -101,7 +101,10 @@ async def test_erased_text_is_in_no_output_and_no_byte(bot, server, channel, ali
     channel.bulk_delete(purged)
     thread.delete()
     assert not any("xsecret" in output for output in await outputs())
-    assert await held(bob, channel) == ["xtopic xkept", "xtopic xnew"]
+    assert [text for text in await held(bob, channel) if "x" in text] == [
+        "xtopic xkept",
+        "xtopic xnew",
+    ]
     await bot.kill()
     await bot.start()
     await eventually(lambda: not on_disk(bot, "xsecret"))
