@@ -18,9 +18,11 @@ from bot.services.voices import Audience
 
 
 def is_guest(interaction: Interaction) -> bool:
-    """Whether only the member's own install brings the bot here, so it stores and hears nothing."""
-    invited = interaction.is_guild_integration() or interaction.context.dm_channel
-    return interaction.is_user_integration() and not invited
+    """Whether only a member's own install brings the bot here, so it stores and hears nothing.
+
+    That member may be another than the one who presses a button, so `is_user_integration` misleads.
+    """
+    return not (interaction.is_guild_integration() or interaction.context.dm_channel)
 
 
 @dataclass

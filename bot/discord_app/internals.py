@@ -25,6 +25,8 @@ _channel_flags: dict[int, int] = {}  # only of the channels that have any
 
 
 def is_spoiler(channel: discord.abc.Snowflake) -> bool:
+    if isinstance(channel, discord.Thread):
+        return bool(channel.flags.value & SPOILER)
     return bool(_channel_flags.get(channel.id, 0) & SPOILER)
 
 
@@ -108,7 +110,7 @@ class GatewayClient(discord.AutoShardedClient):
 
 
 def _keep_flags(channel: dict[str, Any]) -> None:
-    """discord.py drops the flags of all channels but forums."""
+    """discord.py drops the flags of all channels but forums and threads."""
     _channel_flags.pop(int(channel["id"]), None)
     if flags := channel.get("flags"):
         _channel_flags[int(channel["id"])] = flags

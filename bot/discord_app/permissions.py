@@ -15,7 +15,7 @@ from bot.discord_app.internals import is_hidden, is_spoiler
 Channel = discord.abc.GuildChannel
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
-VIEW, HISTORY = "view_channel", "read_message_history"
+VIEW, HISTORY, CONNECT = "view_channel", "read_message_history", "connect"
 NEEDED = discord.Permissions(
     view_channel=True,
     read_message_history=True,
@@ -32,7 +32,7 @@ def invite_link(application_id: int | None) -> str:
 class _Rules(NamedTuple):
     age_restricted: bool
     spoiler: bool
-    overwrites: dict[str, Overwrites]  # by permission
+    overwrites: dict[str, Overwrites]  # for each permission that reading it takes
 
 
 class _Say(NamedTuple):
@@ -48,13 +48,17 @@ def can_view(channel: Channel | None) -> bool:
     return channel.permissions_for(channel.guild.me).view_channel
 
 
+def _rights_to_read(channel: Channel) -> tuple[str, ...]:
+    is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return (VIEW, HISTORY, CONNECT) if is_voice else (VIEW, HISTORY)
+
+
 def can_read(channel: Channel) -> bool:
     """Without its history, the bot could not tell what was deleted while it was away."""
     if not can_view(channel):
         return False
     held = channel.permissions_for(channel.guild.me)
-    is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
-    return held.read_message_history and (held.connect or not is_voice)
+    return all(getattr(held, right) for right in _rights_to_read(channel))
 
 
 def can_post(place: object) -> bool:
@@ -81,6 +85,7 @@ class Readers:
         self.objection = cache(self._objection)
         self._rules = cache(self._read_rules)
         self._outsider = cache(self._has_outsider)
+        self._grants = cache(_read_grants)
 
     def may_hear(self, here_id: int, source_id: int) -> bool:
         return self.objection(here_id, source_id) is None
@@ -95,8 +100,8 @@ class Readers:
         if source.spoiler and source_id != here_id:
             return "That channel is a spoiler, which members choose whether to see."
         if any(
-            self._outsider(self._guild, here.overwrites[VIEW], source.overwrites[right], right)
-            for right in (VIEW, HISTORY)
+            self._outsider(self._guild, here.overwrites[VIEW], overwrites, right)
+            for right, overwrites in source.overwrites.items()
         ):
             return "Not everyone who can read this channel can read that one and its history."
         return None
@@ -108,34 +113,29 @@ class Readers:
         listed = channel.overwrites.items()
         overwrites = {
             right: frozenset((target.id, getattr(rule, right)) for target, rule in listed)
-            for right in (VIEW, HISTORY)
+            for right in _rights_to_read(channel)
         }
         return _Rules(getattr(channel, "nsfw", True), is_spoiler(channel), overwrites)
 
-    @staticmethod
     def _has_outsider(
-        guild: discord.Guild, here: Overwrites, source: Overwrites, right: str
+        self, guild: discord.Guild, here: Overwrites, source: Overwrites, right: str
     ) -> bool:
         """Whether someone could view `here` and lack `right` in `source`.
 
         One role is enough to let someone in, and one to keep them out, so pairs cover all cases.
         """
-        ins, outs = dict(here), dict(source)
+        ins, outs, grants = dict(here), dict(source), self._grants(guild, right)
 
-        def says(role: discord.Role) -> tuple[_Say, _Say]:
-            return (
-                _Say(role.permissions.view_channel, ins.get(role.id)),
-                _Say(getattr(role.permissions, right), outs.get(role.id)),
-            )
+        def says(role_id: int) -> tuple[_Say, _Say]:
+            views, has_right = grants[role_id]
+            return _Say(views, ins.get(role_id)), _Say(has_right, outs.get(role_id))
 
-        everyone = says(guild.default_role)
-        own_role = guild.self_role
-        roles = {(_Say(False, None), _Say(False, None))} | {
-            says(role)
-            for role in guild.roles
-            if not (role.is_default() or role.permissions.administrator or role == own_role)
-        }
-        named = (ins.keys() | outs.keys()) - {role.id for role in guild.roles}
+        everyone, named = says(guild.id), ins.keys() | outs.keys()
+        # Of the many roles without an overwrite, one of each kind stands for the rest.
+        kinds = {kind: id for id, kind in grants.items() if id not in named and id != guild.id}
+        roles = {(_Say(False, None), _Say(False, None))}
+        roles.update(map(says, [*kinds.values(), *(named & grants.keys() - {guild.id})]))
+        named = {id for id in named if not guild.get_role(id)}
         members: set[tuple[bool | None, bool | None]] = {(None, None)}
         members |= {(ins.get(id), outs.get(id)) for id in named - {guild.me.id, guild.owner_id}}
         return any(
@@ -143,6 +143,16 @@ class Readers:
             and not _holds(everyone[1], (first[1], second[1]), member[1])
             for (first, second), member in product(combinations_with_replacement(roles, 2), members)
         )
+
+
+def _read_grants(guild: discord.Guild, right: str) -> dict[int, tuple[bool, bool]]:
+    """Whether each role grants viewing, and `right`. Admins read everything, so are left out."""
+    own_role = guild.self_role
+    return {
+        role.id: (role.permissions.view_channel, getattr(role.permissions, right))
+        for role in guild.roles
+        if role.is_default() or not (role.permissions.administrator or role == own_role)
+    }
 
 
 def _holds(everyone: _Say, roles: tuple[_Say, ...], member: bool | None) -> bool:

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.discord_app.internals import is_spoiler
 from bot.errors import LoremError
 from bot.records import Address
 from bot.services.learning.ingest import Incoming
@@ -42,9 +43,13 @@ def is_for_the_bot(message: discord.Message) -> bool:
 
 def incoming(message: discord.Message, channel_id: int, *, readable: bool) -> Incoming:
     """Text that may not be read, or is addressed to the bot, is dropped. An edit then erases."""
+    place = message.channel
+    # A public thread feeds its parent's model, whose readers have not chosen to see a spoiler.
+    if isinstance(place, discord.Thread) and not place.is_private() and is_spoiler(place):
+        readable = False
     return Incoming(
         channel_id,
-        message.channel.id,
+        place.id,
         message.id,
         message.author.id,
         message.content if readable and not is_for_the_bot(message) else "",

@@ -41,7 +41,7 @@ Servers
     server.channel("x", only=[staff, discord.me], nsfw=True, spoiler=True, ago=timedelta(days=9))
     server.category("x"), .forum("x"), .voice("x")
     channel.overwrite(discord.me, read_message_history=False); channel.update(); .delete()
-    channel.thread("t", private=True, members=[alice]); forum.post(alice, "title", "text")
+    channel.thread("t", private=True, members=[alice], spoiler=True); forum.post(alice, "a", "b")
     thread.archive(), .invite(user), .expel(user); role.update(); server.set_roles(carol)
     server.remove(carol), .override_command("train", bob, True), .remove_bot(), .begin_outage()
 

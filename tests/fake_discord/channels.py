@@ -190,9 +190,10 @@ class Channel(Conversation):
         for gone in (self, *self.threads):
             del self.discord.channels[gone.id]
 
-    def thread(self, name, *, private=False, members=(), archived=False, on=None):
+    def thread(self, name, *, private=False, members=(), archived=False, on=None, spoiler=False):
         """A thread, started `on` a message or by itself."""
         thread = Thread(self, on.id if on else snowflake(), name, private, members, archived)
+        thread.spoiler = spoiler
         self.threads.append(thread)
         if not archived:
             thread.dispatch("THREAD_CREATE", thread.payload() | {"newly_created": True})

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.discord_app.internals import is_spoiler
 from bot.discord_app.permissions import can_read
 from bot.discord_app.sync.pace import Pace
 from bot.discord_app.translation import incoming, is_a_persons
@@ -75,7 +76,8 @@ class DiscordArchive:
         return [
             thread.id
             for thread in threads + home.threads
-            if not thread.is_private() and (thread.last_message_id or since) >= since
+            if not (thread.is_private() or is_spoiler(thread))
+            and (thread.last_message_id or since) >= since
         ]
 
     def _home(self) -> discord.abc.GuildChannel:
