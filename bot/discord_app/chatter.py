@@ -3,6 +3,7 @@
 import math
 import random
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -42,9 +43,9 @@ class Chatter:
     _chiming: set[int] = field(default_factory=set)
     _loaded: bool = False
 
-    def chime_in(self, channel_id: int) -> None:
-        """To be called when a channel is given a chance of chiming in."""
-        self._chiming.add(channel_id)
+    def chime_in(self, channel_ids: Iterable[int]) -> None:
+        """To be called when channels are given a chance of chiming in."""
+        self._chiming.update(channel_ids)
 
     def notice(self, message: discord.Message) -> None:
         """Called for every person's message, so it starts a task only where one may be needed."""

@@ -109,7 +109,8 @@ class ChannelSettings(
             channel = await moderation.configure(
                 self.core, await self.context.managed(interaction), **changes
             )
-            self.chatter.chime_in(channel.id)
+        if channel.chatter_chance:
+            self.chatter.chime_in([channel.id])
         if not (channel.chatter_chance or channel.chatter_mentions):
             return f"{chatter_line(channel)}\nTurn it on with `chance: 5` or `mentions: True`."
         lines = [chatter_line(channel), "To keep me quiet, give `chance: 0` and `mentions: False`."]

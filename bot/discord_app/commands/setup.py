@@ -101,8 +101,8 @@ class Setup(Cog):
         )
         if plan is None:
             return None
-        for channel_id in plan.set_up:
-            self.runs.chime_in(channel_id)
+        if plan.choices.chiming:
+            self.runs.chime_in(plan.set_up)
         self.runs.resume(guild.id)
         progress = await setup_progress.of(self.core, guild.id)
         if not (progress and plan.to_start):

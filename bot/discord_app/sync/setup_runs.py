@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -40,9 +40,11 @@ class SetupRuns:
     pace: Pace
     notices: Notices
     history_reads: HistoryReads
-    chime_in: Callable[[int], None]
+    chime_in: Callable[[Iterable[int]], None]
     _wanted: set[int] = field(default_factory=set)
     _running: set[int] = field(default_factory=set)
+    # One for each server, also across an outage: a second would delete the first one's notices.
+    _telling: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     # Kept until the outcome is stored, so that a full disk does not have notices posted for ever.
     _tried: dict[int, list[SetupChannel]] = field(default_factory=dict)
 
@@ -92,13 +94,13 @@ class SetupRuns:
             self._running.discard(server_id)
 
     async def _watch(self, server_id: int) -> None:
-        telling: asyncio.Task[None] | None = None
         shown, shown_at = "", -math.inf
         while self._is_available(server_id) and (
             progress := await setup_progress.of(self.core, server_id)
         ):
+            telling = self._telling.get(server_id)
             if progress.awaiting and (telling is None or telling.done()):
-                telling = self.tasks.spawn(self._tell_all(server_id, progress.awaiting))
+                self._telling[server_id] = self.tasks.spawn(self._tell_all(server_id, progress))
             text = self.describe(progress)
             if progress.is_over:
                 if await self._report(progress, text):  # else the next round sends it
@@ -122,8 +124,11 @@ class SetupRuns:
             await setup_progress.report_in(self.core, saved.server_id, message.id)
         return bool(message) or not can_post(self.client.get_channel(place_id))
 
-    async def _tell_all(self, server_id: int, rows: list[SetupChannel]) -> None:
+    async def _tell_all(self, server_id: int, progress: Progress) -> None:
         """The history waits until all are told, so that every channel learns as soon as it can."""
+        rows = progress.awaiting
+        if progress.setup.chiming:
+            self.chime_in(row.channel_id for row in rows)
         if server_id not in self._tried:
             async with asyncio.TaskGroup() as group:
                 for row in rows:
@@ -147,7 +152,6 @@ class SetupRuns:
                 days = (await membership.seen(self.core, address)).days
                 # The same after a restart, so that Discord does not post the notice twice.
                 nonce = abs(hash((row.run or 0, row.channel_id, pause)))
-                self.chime_in(row.channel_id)
                 with suppress(LoremError):
                     await self.notices.post(address, _notice(row, days), nonce, start)
                     return
