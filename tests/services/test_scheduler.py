@@ -81,6 +81,23 @@ async def test_short_work_passes_long_work_in_the_same_server():
     await asyncio.wait(long)
 
 
+async def test_short_work_that_first_builds_a_table_does_not_wait_behind_long_work():
+    scheduler, gate, tables = Scheduler(), threading.Event(), []
+
+    def work(_):
+        if not tables:
+            tables.append("built")
+            endless(None)
+        return 7
+
+    long = start(1, 1, lambda: scheduler.run(nothing, lambda _: gate.wait(), long=True))
+    try:
+        assert await asyncio.wait_for(start(1, 2, lambda: scheduler.run(nothing, work)), 30) == 7
+    finally:
+        gate.set()
+    await long
+
+
 async def test_a_job_is_stopped_at_its_budget(monkeypatch):
     monkeypatch.setattr(scheduling, "LONG_SECONDS", 0.01)
     with pytest.raises(TooSlowError):

@@ -12,6 +12,7 @@ from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.replies.escaping import quote
 from bot.services import forgetting, privacy
 from bot.services.core import Core
+from bot.services.scheduling.lanes import Lane, Most
 from bot.wording import count
 
 LISTED_CHANNELS = 15
@@ -22,6 +23,9 @@ LARGEST_UPLOAD = 20 * 2**20  # a request may carry 25 MiB in all, whatever a mem
 class Privacy(GroupCog, name="privacy", description="See and decide what is stored about you"):
     core: Core
     context: Context
+
+    def __post_init__(self) -> None:
+        self._exports = Lane(running=Most(1, 2, 2), admitted=Most(2, 10, 20))
 
     @app_commands.command(description="See what is stored about you, and who runs this bot")
     @answers(private=True)
@@ -37,9 +41,8 @@ class Privacy(GroupCog, name="privacy", description="See and decide what is stor
             lines += [
                 f"- <#{each.channel_id}>: {each.messages:,}" for each in held[:LISTED_CHANNELS]
             ]
-            lines += [f"- and {count(len(held) - LISTED_CHANNELS, 'other channel')}"] * (
-                len(held) > LISTED_CHANNELS
-            )
+            if len(held) > LISTED_CHANNELS:
+                lines.append(f"- and {count(len(held) - LISTED_CHANNELS, 'other channel')}")
         lines.append(
             "You have opted out, so I learn nothing from you. `/privacy resume` changes that."
             if member.opted_out
@@ -55,14 +58,16 @@ class Privacy(GroupCog, name="privacy", description="See and decide what is stor
     async def export(self, interaction: Interaction) -> None:
         await self.context.reconciler.settled(interaction.guild_id or 0)
         largest = min(interaction.filesize_limit, LARGEST_UPLOAD)
-        first, *others = await privacy.export(self.core, interaction.user.id, largest)
-        await conversation(interaction).say(
-            Reply("Here is everything I hold about you.", files=[first])
-        )
-        for name, data in others:
-            await interaction.followup.send(
-                file=discord.File(io.BytesIO(data), name), ephemeral=True
+        with self._exports.admit():
+            async with self._exports.turn():
+                first, *others = await privacy.export(self.core, interaction.user.id, largest)
+            await conversation(interaction).say(
+                Reply("Here is everything I hold about you.", files=[first])
             )
+            for name, data in others:
+                await interaction.followup.send(
+                    file=discord.File(io.BytesIO(data), name), ephemeral=True
+                )
 
     @app_commands.command(
         description="Erase your messages in every server, and stop learning from you"

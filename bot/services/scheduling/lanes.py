@@ -39,14 +39,19 @@ class _Tally:
         return self._jobs[None]
 
     def has_room(self, who: Asker) -> bool:
-        parties = who, who.server_id, None
-        return all(self._jobs[each] < most for each, most in zip(parties, self._most, strict=True))
+        jobs = (self._jobs[party] for party in _parties(who))
+        return all(each < most for each, most in zip(jobs, self._most, strict=True))
 
     def add(self, who: Asker, jobs: int) -> None:
-        for party in who, who.server_id, None:
+        for party in _parties(who):
             self._jobs[party] += jobs
             if not self._jobs[party]:
                 del self._jobs[party]
+
+
+def _parties(who: Asker) -> tuple[object, ...]:
+    """In the order of `Most`. A member is the same one in every server."""
+    return ("member", who.member_id), ("server", who.server_id), None
 
 
 class Lane:

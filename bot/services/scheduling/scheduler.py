@@ -1,7 +1,7 @@
 """Runs work on models in threads, so that no member's request holds up another's.
 
-Work starts in the quick lane unless it is known to be long. If it outlasts that lane's budget,
-it is stopped and begun again in the long lane, whose jobs pause while any quick one runs.
+Work starts in the quick lane unless it is known to be long. If it outlasts that lane's budget
+twice, it is begun again in the long lane, whose jobs pause while any quick one runs.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ QUICK_SECONDS = 0.15
 LONG_SECONDS = 20
 # A long job pauses for at most this long and then runs for this long, so it never starves.
 PAUSE_SECONDS, SLICE_SECONDS = 0.1, 0.01
+QUICK_TRIES = 2  # the first may go on a large model's tables, which the second finds ready
 WAIT_SECONDS = 120  # for one turn
 
 
@@ -45,7 +46,7 @@ class Scheduler:
         long: bool = False,
     ) -> Result:
         """`work(await take())`. Both may be called more than once, so neither may change things."""
-        if not long:
+        for _ in range(0 if long else QUICK_TRIES):
             with suppress(TooSlowError):
                 return await self._run_in(self._quick, take, work)
         return await self._run_in(self._long, take, work)
