@@ -6,7 +6,7 @@ from discord import Interaction, app_commands
 from discord.ext.commands import Cog
 
 from bot.discord_app.commands.privacy import policy_line
-from bot.discord_app.commands.sources import described
+from bot.discord_app.commands.sources import described, nothing_yet
 from bot.discord_app.context import Context, is_guest
 from bot.discord_app.replies.conversation import answers
 from bot.discord_app.replies.status import Status
@@ -48,9 +48,8 @@ class About(Cog):
     async def stats(self, interaction: Interaction) -> str:
         channel = await self.context.channel(interaction)
         found = await moderation.shown_sources(self.core, channel)
-        nothing = "nothing yet. A manager can change that with `/setup`, `/learn on` or `/train`"
         voice, *others = await self.status.lines(self.context.where(interaction))
-        sources = f"**Learned here:** {described(found) if found else nothing}."
+        sources = f"**Learned here:** {described(found) if found else nothing_yet(channel)}."
         return "\n".join([f"## <#{channel.id}>", voice, sources, *others])
 
     @app_commands.command(name="help", description="What this bot does, and what to try first")

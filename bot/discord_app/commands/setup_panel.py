@@ -136,8 +136,8 @@ def _steps(plan: Plan, most: int) -> list[str]:
         steps.append(f"Read the past messages in {_named(again, most)}.")
     if plan.to_start:
         steps.append(
-            "Post one short, silent notice in each, which says how to opt out, and one message "
-            "that shows my progress."
+            "Post one short, silent notice in each channel, which says how to opt out, and one "
+            "message that shows my progress."
         )
     if plan.to_revoice:
         steps.append(f"Replace the `/channel voice` setting of {_named(plan.to_revoice, most)}.")

@@ -11,12 +11,16 @@ from bot.discord_app.context import Context
 from bot.discord_app.replies.conversation import Reply, answers
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH, quote, shorten
 from bot.errors import LoremError
-from bot.records import Source
+from bot.records import Channel, Source
 from bot.services import forgetting, moderation
 from bot.services.core import Core
 from bot.wording import count
 
-NOTHING = "This channel has learned nothing yet. Start with `/train` or `/learn on`."
+
+def nothing_yet(channel: Channel) -> str:
+    if channel.learning:
+        return "nothing yet. That will change as people write here"
+    return "nothing yet. A manager can change that with `/setup`, `/learn on` or `/train`"
 
 
 def label(source: Source) -> str:
@@ -43,11 +47,10 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     )
     @answers(private=True)
     async def list_command(self, interaction: Interaction) -> Reply:
+        channel = await self.context.channel(interaction)
         if not (found := await self._listed(interaction)):
-            return Reply(NOTHING)
-        head = (
-            f"<#{(await self.context.channel(interaction)).id}> has {count(len(found), 'source')}"
-        )
+            return Reply(f"This channel has learned {nothing_yet(channel)}.")
+        head = f"<#{channel.id}> has {count(len(found), 'source')}"
         lines = [f"#{each.id} {label(each)}: {count(each.words, 'word')}" for each in found]
         text = "\n".join([f"{head}:", *(f"- {quote(line)}" for line in lines)])
         text += "\nUndo one with `/sources remove`."
@@ -99,7 +102,7 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     @answers(private=True)
     async def clear(self, interaction: Interaction) -> str:
         if not (found := await self._listed(interaction)):
-            return NOTHING
+            return "This channel has learned nothing yet, so there is nothing to erase."
         address = await self.context.managed(
             interaction, f"Erase everything this channel has learned: {described(found)}?", "Clear"
         )

@@ -48,7 +48,7 @@ def read(data: str, corpora: Iterable[str]) -> tuple[Asked, str]:
         raise LoremError("That button no longer works. Try /lorem.") from None
     corpus = next((name for name in corpora if _checksum(name) == mark), None)
     if mark and not corpus:
-        raise LoremError("The corpus behind this button is gone. Try /lorem.")
+        raise LoremError("The ready-made text behind this button is gone. Try /lorem.")
     return asked._replace(corpus=corpus), whole_start
 
 
