@@ -1,13 +1,14 @@
 """Answers a chat message with a new one on its topic."""
 
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 
 from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
 from bot.markov.text.words import fold, split
-from bot.markov.writing.auto.support import Source, sources
+from bot.markov.writing.auto.support import sources
 from bot.markov.writing.generate import TooLittleError, write
 from bot.markov.writing.request import Request
 from bot.markov.writing.starts import telling_words
@@ -29,15 +30,8 @@ def reply_to(
         return None
     heard = [fold(word) for word in split(message)]
     usable = list(sources(model, support, rng))
-    # The last of them knows the most words. If all else echoes, the support answers alone.
-    attempts = [
-        (topic, each)
-        for topic in [*telling_words(usable[-1].model, message), ""]
-        for each in usable
-    ]
-    if support and support.words:
-        attempts.append(("", Source(support)))
-    for topic, source in attempts:
+    topics = telling_words(usable[-1].model, message)  # The last knows the most words.
+    for topic, source in product([*topics, ""], usable):
         for _ in range(_TRIES):
             length = None if model.is_chat else int(rng.integers(*_PROSE_WORDS))
             with suppress(TooLittleError, UnknownStartError):

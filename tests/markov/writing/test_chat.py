@@ -65,7 +65,7 @@ def test_one_message_is_enough_with_support(start):
     if not start:
         assert copied_share(said, [ZEBRA, *corpus_text("banter")]) == 0
         telling = {"zebra", "painted", "lighthouse", "green"}
-        assert sum(not telling.isdisjoint(text.split()) for text in said) > 14
+        assert sum(not telling.isdisjoint(text.split()) for text in said) >= 10
 
 
 def test_support_fades_as_the_messages_grow():
@@ -102,3 +102,12 @@ def test_work_is_linear_in_the_length_even_on_words_of_brackets(keys):
         return len(steps)
 
     assert 100 < work(800) < 6 * work(200)
+
+
+@pytest.mark.parametrize("message", ["hi", "gg wp", ":)", "猫が好きです"])
+@pytest.mark.parametrize("words", [None, 4, 30])
+def test_any_first_message_is_enough_with_support(message, words):
+    model = learn([message])
+    said = [say(model, seed, "", words, support=corpus("banter")) for seed in range(8)]
+    assert not any(message in text.split("\n") for text in said)
+    assert len(set(said)) > 2

@@ -23,13 +23,13 @@ def longest_allowed(length: Any) -> Any:
 
 
 def fewest_changes(length: Any) -> Any:
-    """How many of a message's words must be new, so that its author would not call it theirs."""
-    return (length + 4) // 5
+    """How many of a real sentence's words must change, so that nobody would call it theirs."""
+    return (length + 2) // 4
 
 
-def too_like(words: Sequence[int], message: Sequence[int], typed: range) -> range | None:
-    """The longest stretch that the words keep of the message, if they have changed too few."""
-    kept = [ours == theirs for ours, theirs in zip(words, message, strict=True)]
+def too_like(words: Sequence[int], real: Sequence[int], typed: range) -> range | None:
+    """The longest stretch that the words keep of a real sentence, if they have changed too few."""
+    kept = [ours == theirs for ours, theirs in zip(words, real, strict=True)]
     if kept.count(False) >= fewest_changes(len(words) - len(typed)):
         return None
     places = [

@@ -15,7 +15,7 @@ from bot.markov.writing.auto.likeness import Floats, Likeness
 # The doubt about words in the place of others. Distances run from 0, for the same word, to about 1.
 _LEAST = 0.02  # The squared distance between two words of one kind.
 _OTHER_CASE = np.float32(0.15)  # Added to a distance.
-_OTHER_SUFFIX = np.float32(0.08)  # Likewise.
+_OTHER_ENDING = np.float32(0.1)  # Likewise for the last letter, and again for the last two.
 _WORST_WORD = 2.0  # Times the largest distance, since one misfit is enough to break a sentence.
 _BINDING = 0.4  # For each word that binds the next, as verbs and prepositions do.
 _COMMON = 0.002  # A word with a larger share of the text is mostly there for the grammar.
@@ -29,30 +29,32 @@ JOIN = 0.5  # The same for a join, as a flat amount.
 JUMP_AFTER_SWAP = 0.1
 JUMP_AT_JOIN = 0.6
 JUMP_BEFORE_SWAP = 1.5
-_USUAL_DOUBT = 1.75
+_USUAL_DOUBT = 1.9
 
 # The cost of a part of a sentence.
 AFTER_PAUSE = 3.0  # It is to open a sentence, but stood after a comma or the like.
 MID_CLAUSE = 6.0  # The same, after no punctuation at all.
+SECOND_WORD = 2.0  # The same, for a start that stood after just one word.
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
-NOISE = 0.5  # The most that chance adds, so that the same few parts do not always win.
-NOISE_IN_CHAT = 4.0
-LED = -0.6  # See `joins`. Its first word is less of a misfit than it seems.
+NOISE = 0.7  # The most that chance adds, so that the same few parts do not always win.
+LED = -0.4  # See `joins`. Its first word is less of a misfit than it seems.
 
 # The cost of a sentence.
 NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
 UNJOINED = 0.4  # It is one real sentence with swaps.
-UNCHANGED = 1.5  # For each word of a message that swaps will have to change on top of the join.
-MENDED = 0.3  # A quote or bracket had to be closed or dropped.
+UNCHANGED = 0.6  # For each word that swaps will have to change on top of the join.
+MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
+DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
-GOOD = 0.17  # For each word. A sentence that costs no more is taken without looking further.
+DEAREST_EXTRA = 1.0  # The most that a swap may cost which no limit calls for.
+GOOD = 0.22  # For each word. A sentence that costs no more is taken without looking further.
 _WORDS_TO_A_SWAP = 6
 
 
@@ -83,7 +85,8 @@ def doubt_about(likeness: Likeness, old: Ids, new: Ids, jump: float) -> tuple[Fl
     alike = likeness.vectors.take(old_kind, 0) @ likeness.vectors.take(new_kind, 0).swapaxes(-1, -2)
     changed = differ(likeness.stem)
     distance = np.sqrt(1 + _LEAST - alike)
-    distance += _OTHER_CASE * differ(likeness.case) + _OTHER_SUFFIX * differ(likeness.suffix)
+    distance += _OTHER_CASE * differ(likeness.case)
+    distance += _OTHER_ENDING * differ(likeness.suffix1) + _OTHER_ENDING * differ(likeness.suffix2)
     distance *= changed
 
     binding, share = likeness.binding, likeness.share

@@ -50,7 +50,7 @@ def joins(
     # The sooner the last new word comes, the more of the tail is a copy that needs swaps.
     limit = longest_allowed(tails.lengths)
     copied = costs.of_copy(tails.lengths - places, limit)[..., None]
-    fewest = fewest_changes(tails.lengths)[:, None] * model.is_chat
+    fewest = fewest_changes(tails.lengths)[:, None]
     ahead, swaps, news = np.empty_like(cost), copied[0], np.zeros_like(cost[0])
     for last in range(len(cost)):
         swaps = np.where(changed[last], copied[last + 1], swaps)

@@ -34,7 +34,8 @@ class Likeness:
     # By word id. See `Spelling`.
     kind: NDArray[np.uint16]
     stem: Ids
-    suffix: Bytes
+    suffix1: Bytes
+    suffix2: Bytes
     marks: Ids
     pauses: Flags
     case: Bytes
@@ -78,8 +79,9 @@ def likeness_of(model: Model) -> Likeness:
     binding_next = (totals / (np.bincount(previous, minlength=len(table)) + 1)).astype(np.float32)
     share = (table.sum(axis=1) / (2 * len(words) + 1)).astype(np.float32)
     share[kind[np.bincount(stem, counts).take(stem) < _KNOWN]] = 0
-    by_word = kind.astype(np.uint16), stem, suffixes[0].astype(np.uint8), marks, pauses, case
-    return Likeness(_vectors(table), binding, share, binding_next, *by_word)
+    suffix1, suffix2 = (suffix.astype(np.uint8) for suffix in suffixes[:2])
+    by_kind = _vectors(table), binding, share, binding_next
+    return Likeness(*by_kind, kind.astype(np.uint16), stem, suffix1, suffix2, marks, pauses, case)
 
 
 def _group(counts: Indices, levels: Iterable[tuple[Ids, int, int]], case: Bytes) -> Indices:

@@ -79,7 +79,10 @@ class Sentences:
     def onward(self, positions: Indices | Ids) -> Parts:
         """From each of the positions to the end of its sentence."""
         whole = self.whole(self.holding(positions))
-        return self.ending(whole, whole.starts + whole.lengths - positions)
+        rest = self.ending(whole, whole.starts + whole.lengths - positions)
+        # `dragon said no` lacks less than `dragon for his tea`.
+        rest.costs[rest.starts == whole.starts + 1] = costs.SECOND_WORD
+        return rest
 
 
 def draw(numbers: range, count: int, rng: np.random.Generator) -> Indices:

@@ -84,11 +84,12 @@ class Maker:
         for _ in words:
             checkpoint()
             copy = first_copy(model, self._before, words, typed, checked)
-            if not copy and model.is_chat:
-                copy = too_like(words, model.ids[parts[1] :][: len(words)].tolist(), typed)
-            if not copy:
+            alike = copy or too_like(words, model.ids[parts[1] :][: len(words)].tolist(), typed)
+            swap = alike and best_swap(model, words, alike, typed, self._may_jump, self._rng)
+            # Prose that breaks no limit is not made worse for the sake of being newer.
+            optional = not copy and not model.is_chat
+            if not alike or (optional and (not swap or swap.cost > costs.DEAREST_EXTRA)):
                 break
-            swap = best_swap(model, words, copy, typed, self._may_jump, self._rng)
             if not swap:
                 return None
             words[swap.place : swap.place + len(swap.words)] = swap.words
@@ -99,7 +100,7 @@ class Maker:
         plain = [model.vocabulary[word] for word in words]
         spelled = quotes.balance(plain, typed.stop * (start.as_typed and not typed.start))
         if spelled != plain:
-            cost += costs.MENDED
+            cost += costs.DROPPED_MARK if quotes.follow_all("", plain[:-1])[1] else costs.MENDED
             changes = zip(words, plain, spelled, strict=True)
             words = [
                 word if old == new else model.vocabulary.find(new) or GAP

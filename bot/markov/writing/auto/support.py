@@ -10,7 +10,7 @@ from bot.markov.index.editing import extended
 from bot.markov.index.model import DEPTH, FIRST_WORD, Model
 
 _ENOUGH = 5000  # Words, from which messages make new text by themselves.
-_TELLING = 10  # A word is the model's own if it has one in so many of all its uses.
+_TELLING = 20  # A word is the model's own if it has one in so many of all its uses.
 
 
 class Source(NamedTuple):
@@ -41,7 +41,9 @@ def sources(model: Model, support: Model | None, rng: np.random.Generator) -> It
         return
     if model.keys.max() < 0 or rng.random() * _ENOUGH < model.words:
         yield Source(model)
-    yield Source(model.derived(_Joined(support)), len(support.ids) - DEPTH)
+    both = model.derived(_Joined(support))
+    yield Source(both, len(support.ids) - DEPTH)
+    yield Source(both)  # If nothing of the model's will do, there is still an answer.
 
 
 @dataclass(frozen=True)

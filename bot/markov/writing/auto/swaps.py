@@ -14,8 +14,9 @@ from bot.markov.writing.auto.copies import longest_allowed
 from bot.markov.writing.auto.likeness import likeness_of
 
 _LONGEST_SWAP = 2
-_PLACES = 100  # Of the word before a swap, whose next words are tried.
-_ANYWHERE = 12  # So many of those are replaced by any places, in case that word has no others.
+_PLACES = 80  # Of the word before a swap, whose next words are tried.
+_ANYWHERE = 8  # So many of those are replaced by any places, in case that word has no others.
+_NOISES = 127
 _OFFSETS = np.arange(-1, _LONGEST_SWAP + 1)[:, None]
 
 
@@ -65,12 +66,13 @@ def best_swap(
     limit = longest_allowed(length)
     barred |= _OFFSETS[2:] + 1 > limit
     needed = np.where(barred, np.inf, costs.of_copy(length - 1 - last, limit))
-    noise = costs.NOISE * (1 - rng.random(chance.shape, np.float32))
+    # By word, or a word that was drawn many times would always have the least.
+    noise = costs.NOISE * (1 - rng.random(_NOISES, np.float32)).take(theirs[1] % _NOISES)
     fits = np.logical_and.accumulate(
         likeness.marks.take(theirs[1:-1]) == likeness.marks.take(old[:-1])
     )
     outlook = np.where(
-        changed[0] & changed[:-1] & fits, cost + noise * (1 + cost) + needed[..., None], np.inf
+        changed[0] & changed[:-1] & fits, cost + noise * (0.5 + cost) + needed[..., None], np.inf
     )
     size, place, column = best = np.unravel_index(outlook.argmin(), outlook.shape)
     if outlook[best] == np.inf:

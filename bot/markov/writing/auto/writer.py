@@ -12,12 +12,12 @@ from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import SHORTEST_NEW
 from bot.markov.writing.auto.picking import Start, Wish
 from bot.markov.writing.auto.sentence import Maker, Sentence
-from bot.markov.writing.auto.support import Source
+from bot.markov.writing.auto.support import Source, wants_support
 
 _LONGEST = 26  # Words in a sentence. Each seven of them need another change, which may break it.
 _ANY_LENGTH = range(SHORTEST_NEW, _LONGEST + 1)
 _SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
-_DRAFTS = 3  # Finished in each search.
+_DRAFTS = 2  # Finished in each search, and a few more in the widest.
 _LONGEST_CLOSING = 16
 _CLOSINGS = 8  # Tried for the last characters of a text.
 _NO_START = Start()
@@ -36,6 +36,8 @@ class Writer:
     def __init__(self, source: Source, rng: np.random.Generator) -> None:
         self._model = source.model
         self._maker = Maker(source, rng)
+        # Being fussy with few messages would give the same few texts.
+        self._good = costs.GOOD * (3 if wants_support(source.model) else 1)
 
     def text(self, sentences: Sequence[Sentence]) -> str:
         """A paragraph, or a line for each message."""
@@ -139,11 +141,11 @@ class Writer:
         """A sentence of a wanted length if a good one is found, or else of any of the lengths."""
         model, found = self._model, list[Sentence]()
         for wish, patience in self._searches(wanted, lengths, start):
-            for sentence in self._maker.search(wish, suits, _DRAFTS):
-                if sentence.rate <= costs.GOOD:
+            for sentence in self._maker.search(wish, suits, _DRAFTS + wish.breadth // 16):
+                if sentence.rate <= self._good:
                     return sentence
                 found.append(sentence)
-            if any(sentence.rate <= costs.GOOD * patience for sentence in found):
+            if any(sentence.rate <= self._good * patience for sentence in found):
                 break
         if found:
             return min(found, key=attrgetter("rate"))
@@ -163,9 +165,9 @@ class Writer:
         ):
             return  # The start is a sentence's end, so it stands alone.
         for allowed, breadth, patience in [
-            (wanted, 1, 1.5),
-            (wanted, 1, 2.5),
-            (lengths, 2, 4),
+            (wanted, 1, 2),
+            (wanted, 1, 3.5),
+            (lengths, 2, 6),
             (lengths, 16, 100),
             (lengths, 100, 100),
         ]:
