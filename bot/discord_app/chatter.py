@@ -22,8 +22,8 @@ from bot.errors import LoremError
 from bot.records import Channel
 from bot.services import membership, moderation, privacy
 from bot.services.core import Core
+from bot.services.responder import Responder
 from bot.services.scheduling.lanes import Asker, asker
-from bot.services.speaker import Speaker
 
 WELCOME = (
     "Hello! I make up new text. Try `/lorem the 30`, or mention me and I will answer. "
@@ -36,7 +36,7 @@ class Chatter:
     core: Core
     tasks: Tasks
     context: Context
-    speaker: Speaker
+    responder: Responder
     throttle: Throttle
     _chimed_at: dict[int, float] = field(default_factory=dict)
     # The channels where chiming in is or was on, so that messages elsewhere cost no query.
@@ -70,7 +70,7 @@ class Chatter:
         with suppress(LoremError):
             if await self._is_cue(message):
                 where = partial(self.context.audience_of_message, message)
-                if text := await self.speaker.reply(where, message.content):
+                if text := await self.responder.reply(where, message.content):
                     await post(self.context.client, message.channel, fit(text), **_quoting(message))
 
     async def _is_cue(self, message: discord.Message) -> bool:

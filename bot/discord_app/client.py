@@ -7,14 +7,23 @@ from typing import Any
 
 import discord
 
+from bot.discord_app.chatter import Chatter
+from bot.discord_app.commands.about import About
+from bot.discord_app.commands.analysis import Analysis
+from bot.discord_app.commands.channel import ChannelSettings
 from bot.discord_app.commands.learn import Learn
-from bot.discord_app.commands.registry import register
+from bot.discord_app.commands.lorem import Lorem
+from bot.discord_app.commands.options import Suggestions
+from bot.discord_app.commands.privacy import Privacy
 from bot.discord_app.commands.setup import Setup
+from bot.discord_app.commands.sources import Sources
+from bot.discord_app.commands.train import Train
 from bot.discord_app.commands.tree import Tree
 from bot.discord_app.context import Context
 from bot.discord_app.internals import GatewayClient
 from bot.discord_app.login import Account
 from bot.discord_app.replies.confirming import Questions
+from bot.discord_app.replies.status import Status
 from bot.discord_app.sync.archive import Archives
 from bot.discord_app.sync.history_reads import HistoryReads
 from bot.discord_app.sync.notices import Notices
@@ -26,6 +35,8 @@ from bot.discord_app.throttle import Throttle
 from bot.discord_app.translation import address_of, incoming, is_a_persons
 from bot.services.core import Core
 from bot.services.learning.event_queue import EventQueue
+from bot.services.responder import Responder
+from bot.services.training import Training
 from bot.services.voices import Voices
 from bot.wording import count
 
@@ -57,16 +68,30 @@ class LoremClient(GatewayClient):
         self.notices = notices = Notices(self, core, events.sync, reconciler)
         history_reads = HistoryReads(self, core, tasks, archives)
         self.context = context = Context(self, core, reconciler, Questions())
-        self.tree = Tree(self, tasks, Throttle(core.settings))
-        self.chatter = register(self.tree, core, tasks, context, voices, may_learn)
-        self.tree.add(Learn(core, context, notices, history_reads))
-        runs = SetupRuns(
-            self, core, tasks, archives.pace, notices, history_reads, self.chatter.chime_in
-        )
-        self.tree.add(setup := Setup(core, context, runs))
-        self.tree.buttons["setup"] = setup.pressed
-        reconciler.resumers += [history_reads.resume, runs.resume] if may_learn else []
-        self.tree.allow_user_install(account.user_install)
+        responder, throttle = Responder(core, voices), Throttle(core.settings)
+        self.chatter = chatter = Chatter(core, tasks, context, responder, throttle)
+        runs = SetupRuns(self, core, tasks, archives.pace, notices, history_reads, chatter.chime_in)
+        if may_learn:
+            reconciler.resumers += [history_reads.resume, runs.resume]
+
+        status = Status(core, responder, may_learn)
+        suggestions = Suggestions(core, context, voices, responder)
+        self.tree = tree = Tree(self, tasks, throttle, account.user_install)
+        tree.add(lorem := Lorem(context, voices, responder, suggestions))
+        tree.add(analysis := Analysis(core, context, responder, suggestions), analysis.rate_menu)
+        tree.add(About(core, context, status))
+        tree.add(Privacy(core, context))
+        tree.add(Train(core, context, Training(core), responder, tasks))
+        tree.add(Sources(core, context))
+        tree.add(ChannelSettings(core, context, voices, status, chatter, suggestions))
+        tree.add(Learn(core, context, notices, history_reads))
+        tree.add(setup := Setup(core, context, runs))
+        tree.buttons = {
+            "again": lorem.again,
+            "why": lorem.why,
+            "confirm": context.questions.pressed,
+            "setup": setup.pressed,
+        }
         self._connected: set[int] = set()  # shards
         self._identified_at = [float("-inf")] * account.buckets
 

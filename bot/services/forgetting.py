@@ -17,7 +17,7 @@ async def erase_member(core: Core, member_id: int, channel_id: int = erasing.EVE
     erased = await core.database.repeat(
         partial(erasing.some_by_author, author_id=member_id, channel_id=channel_id)
     )
-    await _wipe(core)
+    await wipe(core)
     return erased
 
 
@@ -35,10 +35,10 @@ async def remove_sources(core: Core, channel_id: int, source_ids: list[int]) -> 
     async with core.database.write() as sql:
         live = await sources.live(sql, channel_id)
         await sources.withdraw(sql, channel_id, [each for each in live if each.id in source_ids])
-    await _wipe(core)
+    await wipe(core)
 
 
-async def _wipe(core: Core) -> None:
+async def wipe(core: Core) -> None:
     """Overwrite removed sources, and any stored index that held erased text."""
     await core.database.repeat(sources.wipe_some)
     await core.database.scrub()

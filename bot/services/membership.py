@@ -17,7 +17,7 @@ async def joined(core: Core, server_id: int, application_id: int, channel_ids: l
 async def roll_call(
     core: Core, application_id: int, listed: set[int], covers: Callable[[int], bool]
 ) -> None:
-    """A shard has named its servers: one that it `covers` and left out has removed the bot."""
+    """A shard has listed its servers. Any other that it `covers` has removed the bot."""
     async with core.database.write() as sql:
         known = set(filter(covers, await servers.joined_by(sql, application_id)))
         for server_id in listed - known:
@@ -39,7 +39,7 @@ async def set_readable(core: Core, channel_id: int, readable: bool) -> None:
 
 
 async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:
-    """The channel behind a request. A command from after a removal shows that the bot is in use."""
+    """A request's channel. A command given after the bot's removal calls off the erasure."""
     channel = await channels.get(core.database.reader, address)
     is_back = channel.server_removed_at is not None and asked_at > channel.server_removed_at
     if address.server_id and (channel.server_id is None or is_back):

@@ -17,8 +17,8 @@ MOST_BLOCKED = 5000
 async def configure(core: Core, address: Address, **settings: object) -> Channel:
     async with core.database.write() as sql:
         await channels.add(sql, address)
-        if isinstance(speaker := settings.get("voice_channel_id"), int):
-            await channels.add(sql, Address(speaker, address.server_id))
+        if isinstance(lender_id := settings.get("voice_channel_id"), int):
+            await channels.add(sql, Address(lender_id, address.server_id))
         if settings:
             await channels.update(sql, address.channel_id, **settings)
         return await channels.get(sql, address)

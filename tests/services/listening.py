@@ -82,13 +82,13 @@ class Listening:
         await Training(self.core).train(Address(channel, SERVER), [upload], replace=replace)
 
     async def read_history(self, channel=GENERAL):
-        await switches.begin_reading(
+        await switches.start_history(
             self.core, Address(channel, SERVER), snowflake(), None, channel
         )
         reading = await history_jobs.find(self.core.database.reader, channel)
         async for _ in history.read_history(self.core, Archive(self, channel), reading):
             pass
-        await switches.end_reading(self.core, channel)
+        await switches.cancel_history(self.core, channel)
 
     async def channel(self, channel=GENERAL):
         return await channels.get(self.core.database.reader, Address(channel, SERVER))

@@ -30,7 +30,7 @@ from bot.markov.writing.starts import close_matches
 from bot.records import Channel
 from bot.services import analysis, moderation
 from bot.services.core import Core
-from bot.services.speaker import Material, Speaker, Whose
+from bot.services.responder import Material, Responder, Whose
 from bot.services.voices import Voice
 from bot.wording import count
 
@@ -44,7 +44,7 @@ CORPUS = "Use one of my ready-made texts instead"
 class Analysis(Cog):
     core: Core
     context: Context
-    speaker: Speaker
+    responder: Responder
     suggestions: Suggestions
 
     def __post_init__(self) -> None:
@@ -62,7 +62,7 @@ class Analysis(Cog):
     ) -> Reply:
         word, whose = normalise(word), Whose(self.suggestions.corpus_meant(corpus))
         where = self.context.where(interaction)
-        return await self.speaker.run(where, whose, partial(_followers, word), start=word)
+        return await self.responder.run(where, whose, partial(_followers, word), start=word)
 
     @app_commands.command(description="Draw which words follow which, here or in your own text")
     @app_commands.describe(
@@ -95,7 +95,7 @@ class Analysis(Cog):
         with pictures.lane.admit():
             if text is None:
                 where = self.context.where(interaction)
-                found, subject, title = await self.speaker.run(
+                found, subject, title = await self.responder.run(
                     where, whose, of_voice, start=around or ""
                 )
             else:
@@ -131,7 +131,9 @@ class Analysis(Cog):
             voice = material.voice
             return rate(voice.model, cleaned()), voice_name(voice), voice.channel
 
-        rating, name, channel = await self.speaker.run(self.context.where(interaction), whose, work)
+        rating, name, channel = await self.responder.run(
+            self.context.where(interaction), whose, work
+        )
         lines = [
             f"**{rating.score:.2f}** out of 1 against {name}. {rating.verdict}",
             *(f"- {figure.label}: {figure.shown}" for figure in rating.figures),

@@ -162,7 +162,7 @@ class ChannelSettings(
         return Reply("\n".join(lines), files=[("SPOILER_blocked.txt", "\n".join(blocked).encode())])
 
     def _whole_server(self, interaction: Interaction) -> int:
-        """Discord also lets in those who manage only this channel, such as a voice room's owner."""
+        """The server's id. Refuses one who manages only this channel, whom Discord lets in."""
         server_id, member = interaction.guild_id or 0, interaction.user
         if (
             isinstance(member, discord.Member)

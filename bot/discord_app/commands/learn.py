@@ -64,8 +64,8 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         if not (channel.learning or channel.has_messages):
             return "I am not learning here. `/learn on` starts that."
         return (
-            "I have stopped learning here. What I learned remains, and edits, deletes and `days` "
-            "still apply to it. To erase it, run `/sources remove` and pick Messages."
+            "I have stopped learning here. What I learned remains, until its message is edited, "
+            "deleted or past the time limit. To erase it, run `/sources remove` and pick Messages."
         )
 
     @app_commands.command(
@@ -88,7 +88,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
             interaction,
             address,
             news,
-            lambda now: switches.begin_reading(self.core, address, now, limit, here),
+            lambda now: switches.start_history(self.core, address, now, limit, here),
         )
         self.history_reads.resume(address.server_id or 0)
         return None
@@ -98,14 +98,14 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
     async def cancel(self, interaction: Interaction) -> str:
         address = await self.context.managed(interaction)
         await self.context.reconciler.settled(interaction.guild_id or 0)
-        if not await switches.end_reading(self.core, address.channel_id):
+        if not await switches.cancel_history(self.core, address.channel_id):
             return "I am not reading this channel's history, so there is nothing to cancel."
         return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 
     async def _tell_and_start(
         self, interaction: Interaction, address: Address, news: str, start: Start
     ) -> None:
-        """In a public thread it is the parent's notice that counts, unless that is a forum."""
+        """From a public thread, the notice also goes to the parent, unless that is a forum."""
         talk, notice = conversation(interaction), f"{news} {YOUR_CHOICE}"
         answered_id = talk.interaction.id  # after a question, that of the button
 

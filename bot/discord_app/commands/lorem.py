@@ -20,7 +20,7 @@ from bot.markov.analysis.explain import explain
 from bot.markov.writing.formats import Format
 from bot.markov.writing.generate import TooLittleError
 from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request, parse_request
-from bot.services.speaker import Answer, Material, Speaker, Whose
+from bot.services.responder import Answer, Material, Responder, Whose
 from bot.services.voices import Voices
 
 EXPLANATION_LENGTH = 1700  # which leaves room for escapes
@@ -31,7 +31,7 @@ CLOSE_MATCHES = 4  # with the random start, one row of buttons
 class Lorem(Cog):
     context: Context
     voices: Voices
-    speaker: Speaker
+    responder: Responder
     suggestions: Suggestions
 
     def __post_init__(self) -> None:
@@ -86,7 +86,7 @@ class Lorem(Cog):
         asked, whole_start = again.read(data, self.voices.corpora)
         if whole_start:
             cut = asked.request.start
-            start = await self.speaker.run(
+            start = await self.responder.run(
                 self.context.where(interaction),
                 _whose(interaction, asked),
                 lambda material: again.restored_start(material.voice.model, cut, whole_start),
@@ -107,14 +107,14 @@ class Lorem(Cog):
             )
 
         where = self.context.where(interaction)
-        return await self.speaker.run(where, _whose(interaction, asked), work)
+        return await self.responder.run(where, _whose(interaction, asked), work)
 
     async def _write(
         self, interaction: Interaction, asked: Asked, seed: int | None = None
     ) -> Reply:
         where, whose = self.context.where(interaction), _whose(interaction, asked)
         try:
-            return _shown(await self.speaker.write(where, whose, asked.request, seed), asked)
+            return _shown(await self.responder.write(where, whose, asked.request, seed), asked)
         except UnknownStartError:
             if asked.member_id:
                 raise LoremError(
@@ -127,7 +127,7 @@ class Lorem(Cog):
                 "I have too few of their messages to write something new, and I don't quote "
                 "people. Try again after some more chat."
             ) from None
-        matches = await self.speaker.close_to(where, whose, asked.request.start, CLOSE_MATCHES)
+        matches = await self.responder.close_to(where, whose, asked.request.start, CLOSE_MATCHES)
         return _offers(matches, asked)
 
 

@@ -14,7 +14,7 @@ from bot.markov.writing.request import MAX_ORDER
 from bot.services import moderation
 from bot.services.core import Core
 from bot.services.models import corpora
-from bot.services.speaker import Speaker
+from bot.services.responder import Responder
 from bot.services.voices import Voices
 
 Choices = list[app_commands.Choice[str]]
@@ -46,7 +46,7 @@ class Suggestions:
     core: Core
     context: Context
     voices: Voices
-    speaker: Speaker
+    responder: Responder
 
     async def starts(self, interaction: Interaction, typed: str) -> Choices:
         words = interaction.namespace.words
@@ -72,7 +72,7 @@ class Suggestions:
                 offered.append(typed.strip())
             where = self.context.where(interaction)
             corpus = self.corpus_meant(interaction.namespace.corpus)
-            offered.extend(await self.speaker.suggest(where, corpus, typed, words, MOST_CHOICES))
+            offered.extend(await self.responder.suggest(where, corpus, typed, words, MOST_CHOICES))
 
         await in_time(fill())
         return choices(offered)

@@ -29,7 +29,7 @@ from bot.errors import LoremError
 from bot.markov.writing.request import Request
 from bot.services import moderation
 from bot.services.core import Core
-from bot.services.speaker import Speaker, Whose
+from bot.services.responder import Responder, Whose
 from bot.services.training import Training, Upload
 from bot.services.voices import Audience
 
@@ -42,7 +42,7 @@ class Train(Cog):
     core: Core
     context: Context
     training: Training
-    speaker: Speaker
+    responder: Responder
     tasks: Tasks
 
     @app_commands.command(description="Teach this channel the text of a file")
@@ -112,7 +112,7 @@ class Train(Cog):
 
         text = ""
         with suppress(LoremError):  # the file is learned, with or without a sample
-            sample = await self.speaker.write(own_text, Whose(), Request(), None)
+            sample = await self.responder.write(own_text, Whose(), Request(), None)
             text = f"\n> {quote(sample.text, 500)}"
             channel = await self.context.channel(interaction)
             if channel.voice_corpus or channel.voice_channel_id:
@@ -124,7 +124,7 @@ class Train(Cog):
 
 
 async def _download(file: discord.Attachment) -> bytes:
-    """Reads no more than the stated size, which `Attachment.read` would."""
+    """Stops at the stated size, whereas `Attachment.read` takes whatever comes."""
     again = "Nothing was changed. Attach it again."
     data = io.BytesIO()  # it grows in place, and hands its bytes over without a copy
     try:
@@ -140,7 +140,7 @@ async def _download(file: discord.Attachment) -> bytes:
         cause = "has expired" if error.status in (403, 404) else "could not be fetched from Discord"
         raise LoremError(f"The attachment {cause}. {again}") from None
     except (aiohttp.ClientError, TimeoutError):
-        pass  # the size tells what that cost
+        pass  # it matters only if bytes are missing, which is checked next
     if data.tell() < file.size:
         raise LoremError(f"The download was cut short. {again}")
     return data.getvalue()

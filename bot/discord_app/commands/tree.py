@@ -23,27 +23,23 @@ ALSO_IN_DMS = ANYWHERE | {"privacy"}
 
 
 class Tree(app_commands.CommandTree):
-    def __init__(self, client: discord.Client, tasks: Tasks, throttle: Throttle) -> None:
-        super().__init__(client, allowed_installs=app_commands.AppInstallationType(guild=True))
-        self._tasks, self.throttle = tasks, throttle
+    def __init__(
+        self, client: discord.Client, tasks: Tasks, throttle: Throttle, user_install: bool
+    ) -> None:
+        """Discord refuses commands for a user install unless the portal's setting allows it."""
+        super().__init__(client)
+        self._tasks, self._throttle, self._user_install = tasks, throttle, user_install
         self.buttons: dict[str, Button] = {}  # by what an id has before its first colon
 
     def add(self, cog: Cog, *menus: app_commands.ContextMenu) -> None:
-        for command in (
-            *([cog.app_command] if cog.app_command else cog.get_app_commands()),
-            *menus,
-        ):
-            in_dms = command.name in ALSO_IN_DMS
-            command.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=in_dms)
-            self.add_command(command)
-
-    def allow_user_install(self, allowed: bool) -> None:
-        """To be called before `sync`, which Discord refuses if the portal's setting is off."""
-        for command in self.get_commands():
-            anywhere = allowed and command.name in ANYWHERE
+        commands = [cog.app_command] if cog.app_command else cog.get_app_commands()
+        for command in (*commands, *menus):
+            anywhere = self._user_install and command.name in ANYWHERE
             command.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
-            if command.allowed_contexts:
-                command.allowed_contexts.private_channel = anywhere
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=command.name in ALSO_IN_DMS, private_channel=anywhere
+            )
+            self.add_command(command)
 
     def synced(self, commands: Iterable[app_commands.AppCommand]) -> None:
         """Discord's answer has the ids that make a command clickable."""
@@ -70,7 +66,7 @@ class Tree(app_commands.CommandTree):
         self._tasks.track(asyncio.current_task())
         try:
             if interaction.type is not discord.InteractionType.autocomplete:
-                self.throttle.admit(interaction.user.id)
+                self._throttle.admit(interaction.user.id)
         except LoremError as error:
             await _refuse(interaction, explain(error))
             return False

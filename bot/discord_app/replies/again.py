@@ -53,7 +53,7 @@ def read(data: str, corpora: Iterable[str]) -> tuple[Asked, str]:
 
 
 def restored_start(model: Model, cut_start: str, whole_start: str) -> str:
-    """A start stands in its model, so what was cut off can be found there again."""
+    """Find the rest of a start in the model, by trying completions until the checksum fits."""
     guesses = complete(model, cut_start, GUESSES)
     while guesses:
         for guess in guesses:

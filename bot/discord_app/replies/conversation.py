@@ -1,4 +1,4 @@
-"""Answering an interaction: in time, with the right audience, and whatever goes wrong."""
+"""Sending: an interaction's answer, in time and to the right audience, or a plain message."""
 
 import asyncio
 import io
@@ -19,7 +19,6 @@ from bot.discord_app.replies.links import clickable, in_backticks
 from bot.errors import LoremError
 
 log = logging.getLogger(__name__)
-
 
 Options = ParamSpec("Options")
 Owner = TypeVar("Owner")
@@ -51,8 +50,8 @@ class Conversation:
         self._cut_off = False
 
     @asynccontextmanager
-    async def _speaking(self) -> AsyncIterator[None]:
-        """A request that a shutdown cut off may have arrived, so nothing is sent after it."""
+    async def _sending(self) -> AsyncIterator[None]:
+        """One request at a time. None follows one that a shutdown cut off, as it may have come."""
         async with self._turn:
             if self._cut_off:
                 raise ConnectionAbortedError
@@ -64,15 +63,15 @@ class Conversation:
 
     async def defer(self, after: float = 0) -> None:
         await asyncio.sleep(after)
-        async with self._speaking():
+        async with self._sending():
             if not self.interaction.response.is_done():
                 self._shown_privately = self.private
                 with suppress(*NETWORK_ERRORS):
                     await self.interaction.response.defer(ephemeral=self.private, thinking=True)
 
     async def move_to(self, press: Interaction, text: str) -> None:
-        """Go on from the press of a button on a private reply, which has 15 minutes of its own."""
-        async with self._speaking():
+        """Answer through a button's press from now on, which gives another 15 minutes."""
+        async with self._sending():
             await press.response.edit_message(content=text, view=None)
             self.interaction, self._shown_privately, self._follow_up = press, True, None
 
@@ -87,7 +86,7 @@ class Conversation:
         extras: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
         extras |= {"files": files} if files else {}
         extras |= {"view": view} if view else {}
-        async with self._speaking():
+        async with self._sending():
             shown = self._follow_up
             edit = shown.edit if shown else interaction.edit_original_response
             if not interaction.response.is_done():
@@ -146,6 +145,16 @@ async def post(
         with suppress(*NETWORK_ERRORS):
             return await found.send(text, suppress_embeds=True, **options)
     return None
+
+
+async def rewrite(client: discord.Client, place_id: int, message_id: int, text: str) -> bool:
+    """Edit a message from `post`. False if that failed, and is worth trying again."""
+    message = client.get_partial_messageable(place_id).get_partial_message(message_id)
+    try:
+        await message.edit(content=clickable(client, text))
+    except NETWORK_ERRORS as error:
+        return isinstance(error, discord.HTTPException) and error.status < 429
+    return True
 
 
 def explain(error: BaseException) -> str:

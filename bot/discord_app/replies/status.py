@@ -8,7 +8,7 @@ from bot.errors import LoremError
 from bot.records import Channel
 from bot.services.core import Core
 from bot.services.learning import switches
-from bot.services.speaker import Material, Speaker, Where, Whose
+from bot.services.responder import Material, Responder, Where, Whose
 from bot.services.voices import Voice
 from bot.settings import variable
 from bot.wording import count
@@ -23,7 +23,7 @@ def voice_name(voice: Voice) -> str:
 @dataclass
 class Status:
     core: Core
-    speaker: Speaker
+    responder: Responder
     may_learn: bool
 
     async def lines(self, where: Where) -> list[str]:
@@ -33,7 +33,7 @@ class Status:
     async def voice_line(self, where: Where) -> str:
         here = (await where()).channel
         try:
-            return await self.speaker.run(where, Whose(), lambda found: _voice(found, here))
+            return await self.responder.run(where, Whose(), lambda found: _voice(found, here))
         except LoremError as error:
             return f"**Voice:** silent. {explain(error)}"
 

@@ -10,14 +10,16 @@ from bot.records import Channel
 
 @dataclass(eq=False)
 class Question:
-    manages_threads: bool  # which admits the bot to every private thread, so an answer rests on it
+    """Whether the bot can read a channel. It is asked anew when `manages_threads` changes."""
+
+    manages_threads: bool  # that permission admits the bot to every private thread
     answer: bool | None = None
 
 
 class ReadAccess:
-    """The cache tells, but for a private thread that it lacks and a channel that may be gone.
+    """Judged from discord.py's cache where that has the channel or private thread.
 
-    Discord is asked about those once, and they count as unreadable until it has answered.
+    Discord is asked once about any other, which counts as unreadable until it has answered.
     """
 
     def __init__(self) -> None:

@@ -12,10 +12,9 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.discord_app.replies.conversation import NETWORK_ERRORS, post
+from bot.discord_app.replies.conversation import NETWORK_ERRORS, post, rewrite
 from bot.discord_app.replies.escaping import escape
 from bot.discord_app.sync.archive import Archives
-from bot.discord_app.sync.reports import rewrite
 from bot.discord_app.tasks import Tasks
 from bot.errors import LoremError, StorageError
 from bot.records import Address, HistoryJob

@@ -41,7 +41,7 @@ class Notices:
             self._expected.pop(key)(message.id)
 
     async def post(self, address: Address, text: str, nonce: int, start: Start) -> None:
-        """Give notice in a silent message. Discord does not post the same nonce twice in a row."""
+        """Give notice in a silent message. A repeated nonce gets the earlier message back."""
         posted: list[discord.Message] = []
 
         async def send() -> int:
@@ -62,7 +62,10 @@ class Notices:
     async def give(
         self, address: Address, key: int, send: Callable[[], Awaitable[int]], start: Start
     ) -> None:
-        """`send` shows the notice and returns a moment near it. A shutdown waits for the start."""
+        """Have `send` show the notice, then start learning. A shutdown waits for both.
+
+        `send` returns an id of about that moment, for use if the notice does not come back.
+        """
         work = asyncio.create_task(self._give(address, str(key), send, start))
         try:
             await asyncio.shield(work)

@@ -58,7 +58,7 @@ class Reconciler:
         await self._events.settled(server_id)
 
     def new_session(self, shard_id: int) -> None:
-        """Called as READY is parsed, when the servers that it lists are the unavailable ones."""
+        """Called as READY is parsed. At that moment, each server that it lists is unavailable."""
         shards = self._client.shard_count or 1
 
         def covers(server_id: int) -> bool:

@@ -11,12 +11,11 @@ from functools import partial
 import discord
 
 from bot.discord_app.permissions import can_post, can_read
-from bot.discord_app.replies.conversation import post
+from bot.discord_app.replies.conversation import post, rewrite
 from bot.discord_app.replies.escaping import escape
 from bot.discord_app.sync.history_reads import REPORT_SECONDS, HistoryReads
 from bot.discord_app.sync.notices import Notices
 from bot.discord_app.sync.pace import REQUESTS_A_SECOND, Pace
-from bot.discord_app.sync.reports import rewrite
 from bot.discord_app.tasks import Tasks
 from bot.errors import LoremError
 from bot.records import Address

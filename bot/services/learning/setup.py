@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.errors import LoremError
 from bot.records import Channel
+from bot.services import forgetting
 from bot.services.core import Core
 from bot.store import channels, history_jobs, setups, sources, usage
 from bot.store.setups import Setup
@@ -200,5 +201,4 @@ async def erase(core: Core, server_id: int) -> None:
         for channel in await channels.of_server(sql, server_id):
             if channel.has_files or channel.has_messages:
                 await sources.withdraw(sql, channel.id, await sources.live(sql, channel.id))
-    await core.database.repeat(sources.wipe_some)
-    await core.database.scrub()
+    await forgetting.wipe(core)

@@ -22,7 +22,7 @@ async def turn_off(core: Core, address: Address) -> None:
         await history_jobs.end(sql, address.channel_id)
 
 
-async def begin_reading(
+async def start_history(
     core: Core, address: Address, moment: int, most: int | None, report_place_id: int
 ) -> None:
     """Start a history job, unless the channel has one."""
@@ -39,7 +39,7 @@ async def report_in(core: Core, job: HistoryJob, message_id: int) -> HistoryJob:
     return job
 
 
-async def end_reading(core: Core, channel_id: int) -> bool:
+async def cancel_history(core: Core, channel_id: int) -> bool:
     """Cancel the channel's history job. False if it had none."""
     async with core.database.write() as sql:
         return await history_jobs.end(sql, channel_id)

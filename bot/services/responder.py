@@ -1,4 +1,7 @@
-"""Text for people in Discord. There is an answer to nearly anything, and it takes no dictation."""
+"""Answers for people in Discord: waits for a turn, picks a voice, and has `speaking` write.
+
+Nearly anything gets an answer, but only ever in words that a voice has read.
+"""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -60,7 +63,7 @@ class Answer(NamedTuple):
     stands_in: bool = False  # whether the corpus answered because the voice could not
 
 
-class Speaker:
+class Responder:
     def __init__(self, core: Core, voices: Voices) -> None:
         self._core, self._voices = core, voices
 
