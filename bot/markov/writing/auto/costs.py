@@ -26,8 +26,8 @@ _NEXT_WORD = 0.75  # Times the distance between the words that came next in the 
 BINDING_PLACE = 1.5  # Times how much the words bind that usually stand where a swap begins.
 JOIN = 0.5  # The same for a join, as a flat amount.
 # A jump makes neighbours of two words that never were.
-JUMP_AFTER_SWAP = 0.1
-JUMP_AT_JOIN = 0.6
+JUMP_AFTER_SWAP = 0.25
+JUMP_AT_JOIN = 0.7
 JUMP_BEFORE_SWAP = 1.5
 _USUAL_DOUBT = 1.9
 
@@ -49,12 +49,13 @@ MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
 DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
+RARER = 0.45  # For each factor of e by which a swap's word is rarer than the one it replaces.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
 DEAREST_EXTRA = 1.0  # The most that a swap may cost which no limit calls for.
-GOOD = 0.22  # For each word. A sentence that costs no more is taken without looking further.
+GOOD = 0.25  # For each word. A sentence that costs no more is taken without looking further.
 _WORDS_TO_A_SWAP = 6
 
 

@@ -17,6 +17,7 @@ from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, is_short_co
 from bot.markov.writing.auto.joins import Draft, joins
 from bot.markov.writing.auto.likeness import likeness_of
 from bot.markov.writing.auto.picking import Picker, Start, Wish
+from bot.markov.writing.auto.spelling import CAPITALS
 from bot.markov.writing.auto.support import Source
 from bot.markov.writing.auto.swaps import best_swap
 
@@ -113,7 +114,10 @@ class Maker:
             return None
         cost += costs.REPEAT * sum(self._said[phrase] for phrase in _phrases(words))
         cost += costs.SHORT_COPY * is_short_copy(model, words)
-        stems = model.derived(likeness_of).stem.take(words).tolist()
+        likeness = model.derived(likeness_of)
+        shouted = not model.is_chat and (likeness.case.take(words) == CAPITALS).sum()
+        cost += costs.HEADING * int(shouted)
+        stems = likeness.stem.take(words).tolist()
         cost += costs.STUTTER * any(first == second for first, second in pairwise(stems))
         cost += costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
         return Sentence(cost, words, spelled, parts)

@@ -16,6 +16,7 @@ from bot.markov.writing.auto.likeness import likeness_of
 _LONGEST_SWAP = 2
 _PLACES = 80  # Of the word before a swap, whose next words are tried.
 _ANYWHERE = 8  # So many of those are replaced by any places, in case that word has no others.
+_FAMILIAR = 100  # A word's count, from which a larger one makes it read no smoother.
 _NOISES = 127
 _OFFSETS = np.arange(-1, _LONGEST_SWAP + 1)[:, None]
 
@@ -59,6 +60,8 @@ def best_swap(
     doubt += costs.BINDING_PLACE * likeness.binding_next.take(likeness.kind.take(before))[:, None]
     cost = costs.of_doubt(doubt)
     cost += costs.REPEATED_WORD * (theirs[1] == np.array(words)[:, None, None]).any(axis=0)
+    counts = [model.rows[1:].take(ids) - model.rows.take(ids) for ids in (old[0], theirs[1])]
+    rarer = np.log(counts[0].clip(1, _FAMILIAR) / counts[1].clip(1, _FAMILIAR), dtype=np.float32)
     last = places[1:-1]
     barred = np.logical_or.accumulate(
         (last >= length) | ((typed.start <= last) & (last < typed.stop))
@@ -72,7 +75,7 @@ def best_swap(
         likeness.marks.take(theirs[1:-1]) == likeness.marks.take(old[:-1])
     )
     outlook = np.where(
-        changed[0] & changed[:-1] & fits, cost + noise * (0.5 + cost) + needed[..., None], np.inf
+        changed[0] & changed[:-1] & fits, cost + noise * (0.5 + cost) + costs.RARER * rarer + needed[..., None], np.inf
     )
     size, place, column = best = np.unravel_index(outlook.argmin(), outlook.shape)
     if outlook[best] == np.inf:
