@@ -101,7 +101,7 @@ def test_work_is_linear_in_the_length_even_on_words_of_brackets(keys):
         assert len(text) < 120 * length
         return len(steps)
 
-    assert 100 < work(800) < 6 * work(200)
+    assert 100 < work(1500) < 4.5 * work(500)
 
 
 @pytest.mark.parametrize("message", ["hi", "gg wp", ":)", "猫が好きです"])

@@ -75,7 +75,9 @@ def best_swap(
         likeness.marks.take(theirs[1:-1]) == likeness.marks.take(old[:-1])
     )
     outlook = np.where(
-        changed[0] & changed[:-1] & fits, cost + noise * (0.5 + cost) + costs.RARER * rarer + needed[..., None], np.inf
+        changed[0] & changed[:-1] & fits,
+        cost + noise * (0.5 + cost) + costs.RARER * rarer + needed[..., None],
+        np.inf,
     )
     size, place, column = best = np.unravel_index(outlook.argmin(), outlook.shape)
     if outlook[best] == np.inf:
