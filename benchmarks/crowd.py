@@ -145,7 +145,8 @@ def _row(name, replies):
     ended = [reply for reply in replies if reply.seconds is not None]
     seconds = [reply.seconds for reply in ended if "I am busy" not in reply.content]
     counts = len(replies), len(seconds), len(ended) - len(seconds)
-    return [name, *map(str, counts), *(duration(percentile(seconds, p)) for p in (0.5, 1))]
+    times = [duration(percentile(seconds, share)) if seconds else "" for share in (0.5, 1)]
+    return [name, *map(str, counts), *times]
 
 
 def main():
