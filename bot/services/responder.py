@@ -22,6 +22,7 @@ from bot.markov.writing.starts import close_matches, knows, telling_words
 from bot.services import speaking
 from bot.services.core import Core
 from bot.services.models import corpora
+from bot.services.scheduling.scheduler import Size
 from bot.services.voices import Audience, Voice, Voices
 
 Result = TypeVar("Result")
@@ -29,15 +30,16 @@ Result = TypeVar("Result")
 Where = Callable[[], Awaitable[Audience]]
 
 BANTER = "banter"
-# A request for more than this goes straight to the scheduler's long lane.
-_LONG: dict[Unit, int] = {
-    "words": 400,
-    "sentences": 40,
-    "characters": 2500,
-    "titles": 40,
-    "items": 40,
-    "paragraphs": 6,
+# About how many words each unit is, by which the scheduler is told the size of a job.
+_WORDS: dict[Unit, float] = {
+    "words": 1,
+    "sentences": 15,
+    "characters": 0.2,
+    "titles": 10,
+    "items": 10,
+    "paragraphs": 70,
 }
+_SHORT_WORDS, _MEDIUM_WORDS = 150, 1500
 
 
 class Whose(NamedTuple):
@@ -74,16 +76,17 @@ class Responder:
         work: Callable[[Material], Result],
         *,
         start: str = "",
-        long: bool = False,
+        size: Size = Size.SHORT,
     ) -> Result:
         """Any work on a voice, in its turn. A large voice first catches up with `start`."""
         take = partial(self._material, where, whose, start)
-        return await self._core.scheduler.run(take, work, long=long)
+        return await self._core.scheduler.run(take, work, size)
 
     async def write(self, where: Where, whose: Whose, request: Request, seed: int | None) -> Answer:
         """From the voice if it knows a word of the start, else from the first corpus that does."""
-        long = (request.amount or 0) > _LONG[request.unit]
-        run = partial(self.run, where, work=partial(_write, request, seed), long=long)
+        words = (request.amount or 0) * _WORDS[request.unit]
+        size = Size((words > _SHORT_WORDS) + (words > _MEDIUM_WORDS))
+        run = partial(self.run, where, work=partial(_write, request, seed), size=size)
         if whose.member_id:
             return await run(whose, start=request.start)
         if not whose.corpus and corpora.asks_for_lorem(request.start):

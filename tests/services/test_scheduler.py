@@ -8,7 +8,7 @@ from bot.errors import BusyError, TooSlowError
 from bot.markov.pacing import checkpoint
 from bot.services.scheduling import scheduler as scheduling
 from bot.services.scheduling.lanes import Asker, Lane, Most, asker
-from bot.services.scheduling.scheduler import Scheduler
+from bot.services.scheduling.scheduler import Scheduler, Size
 
 
 def start(server, member, work):
@@ -59,7 +59,7 @@ async def test_a_full_queue_refuses_only_the_member_who_filled_it():
     scheduler, gate = Scheduler(), threading.Event()
 
     def ask(member):
-        return start(1, member, lambda: scheduler.run(nothing, lambda _: gate.wait(), long=True))
+        return start(1, member, lambda: scheduler.run(nothing, lambda _: gate.wait(), Size.LONG))
 
     first, second, third, others = ask(1), ask(1), ask(1), ask(2)
     try:
@@ -90,7 +90,7 @@ async def test_short_work_that_first_builds_a_table_does_not_wait_behind_long_wo
             endless(None)
         return 7
 
-    long = start(1, 1, lambda: scheduler.run(nothing, lambda _: gate.wait(), long=True))
+    long = start(1, 1, lambda: scheduler.run(nothing, lambda _: gate.wait(), Size.LONG))
     try:
         assert await asyncio.wait_for(start(1, 2, lambda: scheduler.run(nothing, work)), 30) == 7
     finally:
@@ -99,18 +99,18 @@ async def test_short_work_that_first_builds_a_table_does_not_wait_behind_long_wo
 
 
 async def test_a_job_is_stopped_at_its_budget(monkeypatch):
-    monkeypatch.setattr(scheduling, "LONG_SECONDS", 0.01)
+    monkeypatch.setattr(scheduling, "BUDGETS", dict.fromkeys(Size, 0.01))
     with pytest.raises(TooSlowError):
         await Scheduler().run(nothing, endless)
 
 
 async def test_a_cancelled_job_stops_and_frees_its_turn(monkeypatch):
-    monkeypatch.setattr(scheduling, "LONG_SECONDS", 3600)
+    monkeypatch.setitem(scheduling.BUDGETS, Size.LONG, 3600)
     scheduler, begun = Scheduler(), threading.Event()
-    job = asyncio.create_task(scheduler.run(nothing, lambda _: endless(begun.set()), long=True))
+    job = asyncio.create_task(scheduler.run(nothing, lambda _: endless(begun.set()), Size.LONG))
     await asyncio.to_thread(begun.wait)
     job.cancel()
-    assert await scheduler.run(nothing, lambda _: 7, long=True) == 7
+    assert await scheduler.run(nothing, lambda _: 7, Size.LONG) == 7
 
 
 async def test_a_waiting_job_holds_no_model_and_works_on_a_current_one():
@@ -124,8 +124,8 @@ async def test_a_waiting_job_holds_no_model_and_works_on_a_current_one():
         model.version = len(taken)
         return model
 
-    running = asyncio.create_task(scheduler.run(nothing, lambda _: gate.wait(), long=True))
-    waiting = asyncio.create_task(scheduler.run(take, lambda model: model.version, long=True))
+    running = asyncio.create_task(scheduler.run(nothing, lambda _: gate.wait(), Size.LONG))
+    waiting = asyncio.create_task(scheduler.run(take, lambda model: model.version, Size.LONG))
     await asyncio.sleep(0)
     held = [each() for each in taken]
     gate.set()

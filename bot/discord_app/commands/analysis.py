@@ -31,6 +31,7 @@ from bot.records import Channel
 from bot.services import analysis, moderation
 from bot.services.core import Core
 from bot.services.responder import Material, Responder, Whose
+from bot.services.scheduling.scheduler import Size
 from bot.services.voices import Voice
 from bot.wording import count
 
@@ -96,11 +97,11 @@ class Analysis(Cog):
             if text is None:
                 where = self.context.where(interaction)
                 found, subject, title = await self.responder.run(
-                    where, whose, of_voice, start=around or ""
+                    where, whose, of_voice, start=around or "", size=Size.MEDIUM
                 )
             else:
                 blocked = partial(self.core.models.blocked, here)
-                found = await self.core.scheduler.run(blocked, of_text)
+                found = await self.core.scheduler.run(blocked, of_text, Size.MEDIUM)
                 subject = title = "your text"
             title = await moderation.shown_name(self.core, here, title)
             picture, table, drawn = await pictures.call(analysis.illustrate, found, title)
@@ -132,7 +133,7 @@ class Analysis(Cog):
             return rate(voice.model, cleaned()), voice_name(voice), voice.channel
 
         rating, name, channel = await self.responder.run(
-            self.context.where(interaction), whose, work
+            self.context.where(interaction), whose, work, size=Size.MEDIUM
         )
         lines = [
             f"**{rating.score:.2f}** out of 1 against {name}. {rating.verdict}",

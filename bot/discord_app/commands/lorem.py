@@ -142,7 +142,7 @@ def _shown(answer: Answer, asked: Asked) -> Reply:
         above = f"**Generated** in the style of <@{asked.member_id}>, not a quote:"
     if answer.stands_in and answer.corpus:
         name = quote(answer.corpus)
-        below = f"-# I have not read that here, so this is from my ready-made text “{name}”."
+        below = f"-# That was new to me, so this is from my ready-made text “{name}”."
     reply = texts.shown(answer.text, answer.request.unit, asked.format, above, below)
     buttons = [again.button("again", "Again", asked)]
     if asked.format == "text" or reply.files:

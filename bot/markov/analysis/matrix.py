@@ -28,7 +28,7 @@ MAX_SIZE = 200
 # Shown with a row or a matrix, whose figures for one pair differ for this reason.
 HOW_WORDS_ARE_SPLIT: dict[Convention, str] = {
     "words": "Words count as written here, so “the”, “The” and “the,” are three. "
-    "A matrix of terms merges them, which gives other figures.",
+    "The matrix merges them by default, so it gives other figures.",
     "terms": "Case is ignored here and punctuation counts apart, so “The” and “the,” are both "
     "“the”. The list of next words keeps them as written, which gives other figures.",
 }

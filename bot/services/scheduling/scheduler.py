@@ -1,7 +1,7 @@
 """Runs work on models in threads, so that no member's request holds up another's.
 
-Work starts in the quick lane unless it is known to be long. If it outlasts that lane's budget
-twice, it is begun again in the long lane, whose jobs pause while any quick one runs.
+There is a lane for short, medium and long work. A job that outlasts its lane's budget is stopped
+and begun again in the next one. Each job pauses while one of a shorter kind runs.
 """
 
 import asyncio
@@ -11,49 +11,56 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
+from enum import IntEnum
 from typing import TypeVar
 
 from bot.errors import BusyError, TooSlowError
 from bot.markov.pacing import on_checkpoint
-from bot.services.scheduling.lanes import Asker, Lane, Most
+from bot.services.scheduling.lanes import Lane, Most
 
 Taken = TypeVar("Taken")
 Result = TypeVar("Result")
 
-# These count the processor's time, so a busy machine does not use them up.
-QUICK_SECONDS = 0.15
-LONG_SECONDS = 20
-# A long job pauses for at most this long and then runs for this long, so it never starves.
-PAUSE_SECONDS, SLICE_SECONDS = 0.1, 0.01
-QUICK_TRIES = 2  # the first may go on a large model's tables, which the second finds ready
+
+class Size(IntEnum):
+    SHORT = 0
+    MEDIUM = 1
+    LONG = 2
+
+
+# Seconds of the processor's time, so that a busy machine does not use them up.
+BUDGETS = {Size.SHORT: 0.15, Size.MEDIUM: 3, Size.LONG: 20}
+# A job pauses for at most the first and then runs for the second, so that it never starves.
+PAUSE_SECONDS, SLICE_SECONDS = 0.05, 0.01
 WAIT_SECONDS = 120  # for one turn
 
 
 class Scheduler:
     def __init__(self) -> None:
         # Each running job may hold a model that the cache has dropped, so few run at once.
-        self._quick = Lane(running=Most(1, 2, 3), admitted=Most(20, 400, 4000))
-        self._long = Lane(running=Most(1, 1, 2), admitted=Most(2, 10, 50))
-        self._threads = ThreadPoolExecutor(3 + 2)
-        self._no_quick_work = threading.Event()
-        self._no_quick_work.set()
+        self._lanes = [
+            Lane(running=Most(1, 2, 3), admitted=Most(20, 400, 4000)),
+            Lane(running=Most(1, 1, 2), admitted=Most(10, 100, 1000)),
+            Lane(running=Most(1, 1, 2), admitted=Most(2, 10, 50)),
+        ]
+        self._threads = ThreadPoolExecutor(3 + 2 + 2)
 
     async def run(
         self,
         take: Callable[[], Awaitable[Taken]],
         work: Callable[[Taken], Result],
-        *,
-        long: bool = False,
+        size: Size = Size.SHORT,
     ) -> Result:
         """`work(await take())`. Both may be called more than once, so neither may change things."""
-        for _ in range(0 if long else QUICK_TRIES):
+        for shorter in list(Size)[size:-1]:
             with suppress(TooSlowError):
-                return await self._run_in(self._quick, take, work)
-        return await self._run_in(self._long, take, work)
+                return await self._run_as(shorter, take, work)
+        return await self._run_as(Size.LONG, take, work)
 
-    async def _run_in(
-        self, lane: Lane, take: Callable[[], Awaitable[Taken]], work: Callable[[Taken], Result]
+    async def _run_as(
+        self, size: Size, take: Callable[[], Awaitable[Taken]], work: Callable[[Taken], Result]
     ) -> Result:
+        lane = self._lanes[size]
         with lane.admit():
             taken = [await take()]  # a slow load is waited for outside any turn
             if not lane.free:
@@ -66,20 +73,18 @@ class Scheduler:
             try:
                 taken = taken or [await take()]
             except BaseException:
-                self._leave(lane, who)
+                lane.leave(who)
                 raise
 
             def finish(job: asyncio.Future[Result]) -> None:
                 job.exception()  # its asker may have gone
-                self._leave(lane, who)
+                lane.leave(who)
 
-            if lane is self._quick:
-                self._no_quick_work.clear()
             stopped = threading.Event()
             job = asyncio.get_running_loop().run_in_executor(
                 self._threads,
                 copy_context().run,
-                lambda: self._paced(lambda: work(taken.pop()), stopped, lane is self._long),
+                lambda: self._paced(size, lambda: work(taken.pop()), stopped),
             )
             job.add_done_callback(finish)  # the turn lasts for as long as the thread works
             try:
@@ -87,23 +92,20 @@ class Scheduler:
             finally:
                 stopped.set()
 
-    def _leave(self, lane: Lane, who: Asker) -> None:
-        lane.leave(who)
-        if self._quick.idle:
-            self._no_quick_work.set()
-
-    def _paced(self, work: Callable[[], Result], stopped: threading.Event, long: bool) -> Result:
+    def _paced(self, size: Size, work: Callable[[], Result], stopped: threading.Event) -> Result:
         ran_since = time.thread_time()
-        deadline = ran_since + (LONG_SECONDS if long else QUICK_SECONDS)
+        deadline, shorter = ran_since + BUDGETS[size], self._lanes[:size]
 
         def checkpoint() -> None:
             nonlocal ran_since
             now = time.thread_time()
             if now > deadline or stopped.is_set():
                 raise TooSlowError
-            if long and now > ran_since + SLICE_SECONDS and not self._no_quick_work.is_set():
-                self._no_quick_work.wait(PAUSE_SECONDS)
-                ran_since = now
+            if now > ran_since + SLICE_SECONDS:
+                until = time.monotonic() + PAUSE_SECONDS
+                while not all(lane.idle for lane in shorter) and time.monotonic() < until:
+                    time.sleep(PAUSE_SECONDS / 20)
+                    ran_since = now
 
         on_checkpoint.set(checkpoint)
         return work()
