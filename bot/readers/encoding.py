@@ -14,10 +14,9 @@ from bot.readers.text_file import DAMAGE, printable
 _STEP = 16_384
 _SAMPLE = 65_536
 _ASCII = bytes(range(128))
-_PRINTABLE = _ASCII[32:] + b"\t\n\r"
 _COLOUR_CODE = re.compile(rb"[\x02-\x04\x07\x0f\x11\x16\x1d-\x1f]|\x1b(?=[\[\]])")
-# In fewer bytes than this, a rare encoding is too often guessed for a common one.
-_ENOUGH_FOR_RARE_ENCODINGS = 300
+# These rare encodings have letters where Windows-1252 has quotes, and so win on a short "Don’t".
+_NEVER_GUESSED = ["mac-latin2", "mac-iceland", "mac-turkish"]
 _LEAST_CONFIDENCE = 0.1
 # Python calls these encodings, but no file is saved in them.
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
@@ -36,20 +35,17 @@ class Guess(NamedTuple):
 
 
 def guess_encoding(data: bytes) -> Guess:
+    import chardet
+
     # ASCII says nothing about the encoding, so the sample starts where there is something else.
     steps = range(0, len(data), _STEP)
     start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
     sample = data[start : start + _SAMPLE + 1]  # one more shows chardet that the file goes on
     if b"\0" not in sample:
-        sample = _COLOUR_CODE.sub(b" ", sample)
-    if not sample.translate(None, _PRINTABLE):  # then there is nothing to ask
-        return Guess("ascii", "", False)
-    import chardet
-
-    era = chardet.EncodingEra
+        sample = _COLOUR_CODE.sub(b" ", sample)  # chardet takes these for binary data
     guess = chardet.detect(
         sample,
-        encoding_era=era.ALL if len(sample) >= _ENOUGH_FOR_RARE_ENCODINGS else era.MODERN_WEB,
+        exclude_encodings=_NEVER_GUESSED,
         max_bytes=_SAMPLE,
         compat_names=False,
         prefer_superset=not sample.isascii(),
@@ -60,15 +56,15 @@ def guess_encoding(data: bytes) -> Guess:
 
 
 def _is_doubtful(sample: bytes, encoding: str, confidence: float) -> bool:
+    """Whether to refuse chardet's guess. No other encoding is ever tried in its place."""
     if encoding.startswith("utf") or sample.isascii():
         return False
     # One stray byte makes chardet confident that UTF-8 is something else.
     beyond_ascii = sample.decode(errors="replace").encode().translate(None, _ASCII).decode()
-    if beyond_ascii.count(DAMAGE) * 2 <= len(beyond_ascii):
-        return True
+    is_damaged_utf8 = beyond_ascii.count(DAMAGE) * 2 <= len(beyond_ascii)
     # No short text gives confidence, so a guess that agrees with the commonest encoding stands.
     is_usual = sample.decode(encoding, "replace") == sample.decode("cp1252", "replace")
-    return confidence < _LEAST_CONFIDENCE and not is_usual
+    return is_damaged_utf8 or (confidence < _LEAST_CONFIDENCE and not is_usual)
 
 
 def known_encoding(encoding: str) -> str:

@@ -30,6 +30,25 @@ def test_encoding_is_found(text, encoding):
     assert passages_of(text.encode(encoding)) == [text]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (FRENCH, "mac-roman"),
+        (ENGLISH, "mac-roman"),
+        ("Der Müller öffnete früh die Tür und grüßte die Gäste.", "cp437"),
+        ("El niño comió más pan que su tía, según él.", "cp850"),
+        (RUSSIAN, "cp866"),
+        (RUSSIAN, "mac-cyrillic"),
+        ("It costs £5", "cp1252"),
+    ],
+)
+def test_a_short_file_is_read_rightly_or_refused(text, encoding):
+    try:
+        assert passages_of(text.encode(encoding)) == [text]
+    except LoremError as error:
+        assert "encoding option" in str(error)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_into_the_file_decides_the_encoding(encoding):
     assert text_of(("All was plain. " * 40_000 + "Café.").encode(encoding)).endswith("Café.\x1e")
