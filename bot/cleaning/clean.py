@@ -28,6 +28,7 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 # Quick looks, which spare most messages the real work.
 _MARKUP = "*_~`|<>#@/\\"
 _DIGITS = b"0123456789"
+_ALIKE = bytes.maketrans(b"W&" + _DIGITS, b"w/" + b"0" * 10)
 _PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
 _MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
 _MAYBE_SECRET = re.compile(
@@ -53,6 +54,21 @@ def clean_message(text: str, skipped: Counter[str] | None = None) -> str:
     if len(unusual) > 2 and _MAYBE_SECRET.search(text):
         text = _without_secrets(text, Counter() if skipped is None else skipped)
     return text.strip()
+
+
+def are_plain(texts: list[str]) -> list[bool]:
+    """Which messages have nothing to clean, not even an entity. It looks at all in one pass.
+
+    >>> are_plain(["See you at 10.", "*so* good", "www.example.com", "fish &amp; chips"])
+    [True, False, False, False]
+    """
+    data = "\0".join(texts).encode(errors="surrogatepass").translate(_ALIKE)
+    data = data.replace(b"ww.", b"/").replace(b"::", b"/")
+    # A secret has over four digits or over two numbers, so at least three zeros are left of it.
+    unusual = data.replace(b"00", b"0").translate(None, _PLAIN).split(b"\0")
+    if len(unusual) != len(texts):  # one of them holds the separator
+        return [False] * len(texts)
+    return list(map({b"", b"0", b"00"}.__contains__, unusual))
 
 
 def _without_markup(text: str, skipped: Counter[str]) -> str:

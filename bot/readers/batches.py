@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bot.cleaning.clean import clean_message
+from bot.cleaning.clean import are_plain, clean_message
 from bot.markov.text.bot_commands import is_bot_command
 from bot.markov.text.words import PASSAGE_END
 from bot.readers.encoding import ungarbled
@@ -16,6 +16,8 @@ from bot.readers.web_markup import without_web_markup
 Record = Mapping[str, Any]  # one message of an export, its keys spelled by `plain_name`
 Records = Callable[[], Iterator[Record]]  # each call starts again at the first record
 Message = tuple[str, int | None, int | None]  # the text, its id and its author's id
+
+_GROUP = BLOCK * 9 // 10
 
 
 class Batch(NamedTuple):
@@ -47,24 +49,15 @@ def text_batches(
     texts: Iterable[str], skipped: Counter[str], *, from_the_web: bool = False
 ) -> Iterator[Batch]:
     """Each text is cleaned as a chat message and becomes a passage."""
-    passages: list[str] = []
-    size = 0
-    for text in texts:
-        if not (text := _cleaned(text, skipped, from_the_web)):
-            continue
-        if len(text) > BLOCK:
-            if passages:
-                yield Batch(_terminated(passages))
-            passages, size = [], 0
-            yield from one_passage(in_blocks([text]))
-        else:
-            passages.append(text)
-            size += len(text) + 1
-            if size > BLOCK:
-                yield Batch(_terminated(passages))
-                passages, size = [], 0
-    if passages:
-        yield Batch(_terminated(passages))
+    for group in _groups(texts):
+        cleaned = [
+            text.rstrip()
+            if is_plain and text[:2].rstrip().isalnum()  # no command or placeholder opens so
+            else _cleaned(text, skipped, from_the_web)
+            for text, is_plain in zip(group, are_plain(group), strict=True)
+        ]
+        text = PASSAGE_END.join(filter(None, cleaned))
+        yield from one_passage(in_blocks([text]) if len(text) > BLOCK else [text])
 
 
 def post_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
@@ -125,6 +118,20 @@ def joined(batches: Iterable[Batch], with_ids: bool) -> Iterator[Batch]:
             texts, message_ids, author_ids, size = [], [], [], 0
     if texts:
         yield whole()
+
+
+def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Texts that together nearly fill a block."""
+    group: list[str] = []
+    room = _GROUP
+    for text in texts:
+        group.append(text)
+        room -= len(text) + 1
+        if room < 0:
+            yield group
+            group, room = [], _GROUP
+    if group:
+        yield group
 
 
 def _cleaned(text: str, skipped: Counter[str], from_the_web: bool = False) -> str:

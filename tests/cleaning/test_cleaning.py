@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cleaning.clean import clean_message, clean_text
+from bot.cleaning.clean import are_plain, clean_message, clean_text
 
 CLEANERS = [clean_text, clean_message]
 
@@ -119,3 +119,13 @@ def test_no_link_control_or_surrogate_gets_through(clean, text):
     cleaned = clean(text)
     assert "https://" not in cleaned
     assert not {unicodedata.category(c) for c in cleaned.replace("\n", "")} & {"Cc", "Cs"}
+
+
+PIECES = [*" .:-\0*é", "www.", "WWW.", "a", "fe80::", "7", "12", "555", "4111", "0123", "+44 "]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=5))
+def test_a_plain_message_is_one_that_cleaning_only_strips(texts):
+    texts += ["see www.example.com", "at 10.0.0.1", "ring +447700900123", "at 2001:db8::1"]
+    for text, is_plain in zip(texts, are_plain(texts), strict=True):
+        assert not is_plain or clean_message(text) == text.strip()

@@ -6,6 +6,7 @@ The outer containers are walked here; each record inside them is parsed by the s
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from bot.errors import LoremError
@@ -15,6 +16,7 @@ Path = tuple[str, ...]
 Group = tuple[Path, list[Any]]
 
 _GROUP_SIZE = 1000
+_GROUP_LENGTH = 50_000
 _MARGIN = 16  # a value that stops this near the end of what was read may be cut short
 # A float stays as it was written, since it may be an id that a spreadsheet gave a ".0".
 _DECODER = json.JSONDecoder(strict=False, parse_float=str)
@@ -23,6 +25,7 @@ _scan = _DECODER.scan_once  # type: ignore[attr-defined]  # the same, less one c
 _SPACE = re.compile(r"\s*+")
 _LINE_GAP = re.compile(r",?\s*+")
 _COMMA = re.compile(r"\s*+,\s*+")
+_BETWEEN_OBJECTS = re.compile(r'\}\s*+,\s*+(\{\s*+"\w*+")')
 _ID_KEY = re.compile(r"\d+|[0-9a-f-]{16,}")
 # Telegram has written control characters as \xNN, which JSON does not allow.
 _BYTE_ESCAPE = re.compile(r"(\\\\)|\\x[0-9a-fA-F]{2}")
@@ -85,6 +88,8 @@ class _Stream:
         """The next value, and those after it that are plainly whole and sound."""
         values = [self._value(depth)]
         text, at, room = self._text, self._at, self._file.max_depth - depth
+        if separator is _COMMA and (more := self._many(room)):
+            return values + more
         last = len(text) - _MARGIN
         try:
             for _ in range(_GROUP_SIZE):
@@ -99,6 +104,23 @@ class _Stream:
             pass  # the next run starts with this value, and reads on or reports it
         self._at = at
         return values
+
+    def _many(self, room: int) -> list[Any]:
+        """Parses an array's next records in one call, as far as the last that opens like the next.
+
+        If that place is inside a record, the brackets do not match, and this gives nothing.
+        """
+        text, at = self._text, self._at
+        if not (between := _BETWEEN_OBJECTS.match(text, at - 1)):
+            return []
+        end = text.rfind(between[0], at, at + _GROUP_LENGTH) + 1
+        source = f"[{text[between.start(1) : end]}]"
+        with suppress(ValueError, RecursionError):
+            values: list[Any] = _DECODER.decode(source)
+            if values and not _is_deeper(values, source, room + 1):
+                self._at = end
+                return values
+        return []
 
     def peek(self) -> str:
         """The next character that is not white space, or "" at the end."""

@@ -6,7 +6,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from bot.errors import LoremError
 from bot.readers.batches import Contents, Record, plain_name, post_batches
@@ -198,18 +198,18 @@ def _rows(file: TextFile, layout: _Layout, *, text_is_last: bool = False) -> Ite
     """The rows under the header, each at least as wide as it."""
     width = len(layout.names)
     line = 1  # where the row being read starts
-    size = 0
 
-    def lines() -> Iterator[str]:
-        nonlocal size
-        for text in file.lines():
-            size += len(text)
+    def blocks() -> Iterator[io.StringIO]:
+        size = 0  # of the blocks in which no row ended
+        for block in file.whole_lines():
+            before = line
+            yield io.StringIO(block)
+            size = size + len(block) if line == before else 0
             if size > LONGEST_RECORD:
                 raise file.overlong(line)
-            yield text
 
     reader = csv.reader(
-        lines(),
+        chain.from_iterable(blocks()),
         delimiter=layout.separator,
         quotechar=layout.quote,
         strict=True,
@@ -232,7 +232,7 @@ def _rows(file: TextFile, layout: _Layout, *, text_is_last: bool = False) -> Ite
                 yield [*row[: width - 1], f"{layout.separator} ".join(row[width - 1 :])]
             else:
                 raise _misaligned(file, line, len(row), width)
-            line, size = reader.line_num + 1, 0
+            line = reader.line_num + 1
     except csv.Error:
         raise file.broken(line, "a quoted field is not closed, or has a lone quote in it") from None
 
@@ -248,8 +248,9 @@ def _records(file: TextFile, layout: _Layout) -> Iterator[Record]:
 
 def _texts(file: TextFile, layout: _Layout, index: int) -> Iterator[str]:
     flag = next((at for at, name in enumerate(layout.names) if is_bot_flag(name)), None)
+    header = layout.names if layout.has_header else None
     for row in _rows(file, layout, text_is_last=index == len(layout.names) - 1):
         if flag is not None and row[flag].strip().lower() in ("true", "1", "yes"):
             file.skipped["bot messages"] += 1
-        elif not (layout.has_header and row == layout.names):  # files joined together repeat it
+        elif row != header:  # files joined together repeat it
             yield row[index]

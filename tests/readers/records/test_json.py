@@ -110,3 +110,9 @@ def test_where_the_blocks_are_cut_makes_no_difference(texts, block, indent):
         patch.setattr(text_file, "BLOCK", block)
         for content in (json.dumps({"rows": records}, indent=indent), lines(*records)):
             assert passages_of(content, "a.json") == [f"x{text}" for text in texts]
+
+
+@pytest.mark.parametrize("inner", [[{"text": "a"}, {"text": "b"}], '}, {"text"'])
+def test_what_looks_like_the_next_record_inside_one_is_not_taken_for_it(inner):
+    records = [{"text": f"Sail {n} turned.", "more": inner} for n in range(5000)]
+    assert passages_of(json.dumps(records), column="text") == [r["text"] for r in records]
