@@ -1,21 +1,22 @@
-"""Chooses the reader for a file, or for each file of an archive."""
+"""Chooses the reader for a file."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bot.errors import LoremError
 from bot.readers import kinds
-from bot.readers.batches import Batch, Contents, joined
-from bot.readers.encoding import guess_encoding, known_encoding, without_damage
-from bot.readers.text_file import NoTextError, TextFile, in_blocks, printable
+from bot.readers.batches import Contents
+from bot.readers.encoding import guess_encoding
+from bot.readers.text_file import NoTextError, TextFile, in_blocks
+from bot.readers.web_markup import is_html_tag
 
 if TYPE_CHECKING:
-    from bot.readers.archives import Member, Unpacker
+    from bot.readers.archives import Unpacker
     from bot.readers.documents.parser_process import ParserProcess
 
 # Each reader is imported where it is needed, so that commands start sooner.
@@ -24,105 +25,15 @@ _PROLOGUE = r"\s*+(?:<\?[^<>]*+>\s*+|<!--[^<>]*+>\s*+){0,9}"
 _UNREADABLE = re.compile(rf"\s*+\{{\\(rtf)|{_PROLOGUE}<(?:!doctype )?(svg)\b", re.IGNORECASE)
 _PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype )?(?:html|head|body|sami)[\s>]", re.IGNORECASE)
 _XML = re.compile(r"\s*+<(?:\?xml\s|[\w:]++\s[^<>]*?xmlns\b|rss\s)")
-_NAMES_SHOWN = 3
-
-
-class Reading:
-    """A recognised file. Iterate it once for its text; `skipped` is complete after that."""
-
-    def __init__(self, upload: "_Upload", data: bytes) -> None:
-        self._upload = upload
-        self.skipped = upload.skipped
-        self.progress = 0.0
-        if kinds.is_archive(upload.name, data):
-            contents = self._open_archive(list(upload.unpacker.members(upload.name, data)))
-        else:
-            with closing(upload):
-                file, contents = _recognise(upload, upload.name, data)
-            self.encoding = file.encoding
-            contents = contents._replace(batches=self._watched(file, contents, 0, 1))
-        self.format, self._batches, self.from_discord, _ = contents
-
-    def __iter__(self) -> Iterator[Batch]:
-        has_text = False
-        for batch in self._batches:
-            has_text = True
-            yield batch
-        if not has_text:
-            left_out = ", ".join(f"{kind}: {count:,}" for kind, count in self.skipped.items())
-            raise NoTextError(
-                f"{self._upload.name} has no text to learn"
-                + (f" (left out were {left_out})" if left_out else "")
-                + ". Use a file with something that people wrote."
-            )
-        self.progress = 1.0
-
-    def _watched(
-        self, file: TextFile, contents: Contents, before: float, share: float
-    ) -> Iterator[Batch]:
-        """A file's batches, without their damaged words. Keeps `progress` and `skipped`."""
-        for batch in contents.batches:
-            self.progress = before + share * file.bytes_read / (len(file.data) or 1)
-            yield batch._replace(text=without_damage(batch.text, file.skipped))
-        self.skipped += file.skipped
-
-    def _open_archive(self, members: list["Member"]) -> Contents:
-        self.encoding = self._upload.encoding or "utf-8"
-        # A source is stored with ids or without, so this has to be known before the first batch.
-        from_discord = has_ids = False
-        for member in members:
-            if not has_ids and (contents := _discord_export(self._upload, *member)):
-                from_discord, has_ids = True, contents.has_ids
-        format = self._upload.unpacker.export or "archive"
-        return Contents(format, joined(self._members(members), has_ids), from_discord, has_ids)
-
-    def _members(self, members: list["Member"]) -> Iterator[Batch]:
-        total, done = sum(len(member.data) for member in members) or 1, 0
-        formats: Counter[str] = Counter()
-        encodings: Counter[str] = Counter()
-        refused: dict[str, NoTextError] = {}
-        members.reverse()
-        with closing(self._upload):
-            while members:
-                name, data = members.pop()  # frees each file once it is read
-                try:
-                    file, contents = _recognise(self._upload, name, data, in_archive=True)
-                except NoTextError as error:
-                    refused[name] = error.with_traceback(None)
-                    continue
-                formats[contents.format.partition(",")[0]] += 1
-                encodings[file.encoding] += 1
-                yield from self._watched(file, contents, done / total, len(data) / total)
-                done += len(data)
-        if refused and not formats:
-            raise next(iter(refused.values()))
-        if refused:
-            self.skipped[f"files without readable text ({_some(refused)})"] = len(refused)
-        if not self._upload.unpacker.export:
-            self.format = f"archive of {_some(formats)}"
-        self.encoding = _some(encodings.keys() - {"ascii"}) or "ascii"
-
-
-def read(
-    data: bytes,
-    name: str,
-    *,
-    encoding: str | None = None,
-    column: str | None = None,
-    max_depth: int = 64,
-    max_unpacked_mb: int = 100,
-) -> Reading:
-    """Recognises the file. A fault further in is a LoremError once iteration reaches it."""
-    encoding = known_encoding(encoding) if encoding else None
-    name = printable(name) or "The file"
-    return Reading(_Upload(name, encoding, column, max_depth, max_unpacked_mb), data)
+_XML_ROOT = re.compile(r"\s*+<(\w++)[^<>]*+>\s*+<\w")
 
 
 @dataclass
-class _Upload:
+class Upload:
     """What all the files of one upload share: the options, the limits and the parser's process."""
 
     name: str
+    is_archive: bool
     encoding: str | None
     column: str | None
     max_depth: int
@@ -146,9 +57,7 @@ class _Upload:
             self.process.close()
 
 
-def _recognise(
-    upload: _Upload, name: str, data: bytes, *, in_archive: bool = False
-) -> tuple[TextFile, Contents]:
+def recognise(upload: Upload, name: str, data: bytes) -> tuple[TextFile, Contents]:
     if data.startswith(kinds.PDF):
         from bot.readers.documents import pdf
 
@@ -167,9 +76,9 @@ def _recognise(
         if chat := pages.read_chat(file, upload.process):
             return file, chat
         return _document("web page", name, [pages.text_of(file, upload.process)])
-    if _XML.match(file.head) or (file.is_named(".xml") and file.head.lstrip().startswith("<")):
+    if _is_xml(file):
         return file, _read_xml(file)
-    return file, _read_text(file, needs_columns=upload.column is not None and not in_archive)
+    return file, _read_text(file, needs_columns=upload.column is not None and not upload.is_archive)
 
 
 def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
@@ -224,8 +133,8 @@ def _document(format: str, name: str, paragraphs: Iterable[str]) -> tuple[TextFi
     return file, (logs.read(file) or plain.read(file))._replace(format=format)
 
 
-def _discord_export(upload: _Upload, name: str, data: bytes) -> Contents | None:
-    """Says what `_recognise` would say of a Discord export, without parsing any document."""
+def discord_export(upload: Upload, name: str, data: bytes) -> Contents | None:
+    """Says what `recognise` would say of a Discord export, without parsing any document."""
     from bot.readers.chats import discord
     from bot.readers.documents import pages
     from bot.readers.records import json_records, tables
@@ -241,14 +150,16 @@ def _discord_export(upload: _Upload, name: str, data: bytes) -> Contents | None:
     return None
 
 
-def _open_text(upload: _Upload, name: str, data: bytes) -> TextFile:
+def _open_text(upload: Upload, name: str, data: bytes) -> TextFile:
     if not data:
         raise NoTextError(f"{name} is empty. Use a file with some text in it.")
     guess = guess_encoding(data)
     if guess.encoding is None:
         kinds.refuse_kind(name, name.rpartition(".")[2])
         kinds.refuse_kind(name, guess.media_type)
-    if not (encoding := upload.encoding or guess.encoding):
+    # The files of an archive may differ, so the option is not for those that are plainly Unicode.
+    is_unicode = upload.is_archive and (guess.encoding or "").startswith("utf")
+    if not (encoding := guess.encoding if is_unicode else upload.encoding or guess.encoding):
         raise NoTextError(f"{name} is binary data, not text. {kinds.USE_TEXT}")
     if guess.is_doubtful and not upload.encoding:
         raise LoremError(
@@ -272,6 +183,14 @@ def _is_page(file: TextFile) -> bool:
     )
 
 
-def _some(names: Iterable[str]) -> str:
-    names = sorted(names)
-    return ", ".join(names[:_NAMES_SHOWN]) + " and others" * (len(names) > _NAMES_SHOWN)
+def _is_xml(file: TextFile) -> bool:
+    """XML that does not say what it is has one element around all the others."""
+    if _XML.match(file.head) or (file.is_named(".xml") and file.head.lstrip().startswith("<")):
+        return True
+    root = _XML_ROOT.match(file.head)
+    return (
+        root is not None
+        and file.head.count(f"</{root[1]}>") < 2
+        and not is_html_tag(root[1])
+        and file.data[-200:].rstrip().endswith(f"</{root[1]}>".encode())
+    )

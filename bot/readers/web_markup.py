@@ -43,6 +43,10 @@ def without_web_markup(text: str) -> str:
     return text
 
 
+def is_html_tag(name: str) -> bool:
+    return bool(re.fullmatch(f"{_BREAKING}|{_INLINE}|pre", name, re.IGNORECASE))
+
+
 def _as_shown(tag: re.Match[str]) -> str:
     target, label = tag["target"], tag["label"]
     if target.startswith(("@", "!subteam")):

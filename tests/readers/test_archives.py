@@ -214,3 +214,8 @@ def test_a_packed_file_is_known_by_its_name_or_its_bytes():
         is_packed("a.txt", data) for data in (zipped({"a": ""}), gzip.compress(b""), pdf([]))
     )
     assert not is_packed("a.txt", b"PK is where I live.")
+
+
+def test_the_encoding_option_spares_the_files_in_unicode():
+    content = zipped({"a.txt": "żółw".encode("iso8859-2"), "b.txt": "żuraw".encode()})
+    assert passages_of(content, encoding="latin2") == ["żółw", "żuraw"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -138,12 +138,25 @@ def _meta(file: TextFile, records: Records) -> Iterator[Batch]:
             with suppress(UnicodeError):  # Meta writes each byte of UTF-8 as a character
                 text = composed(text).encode("latin-1").decode()
             is_event = record.get("type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
-            if is_event or "callduration" in record or _META_NOTICE.fullmatch(text):
+            if is_event or "callduration" in record:
                 file.skipped["system messages"] += 1
+            else:
+                yield text
+
+    return meta_batches(texts(), file.skipped)
+
+
+def meta_batches(texts: Iterable[str], skipped: Counter[str]) -> Iterator[Batch]:
+    """Messenger and Instagram word their notices alike in JSON and in HTML."""
+
+    def said() -> Iterator[str]:
+        for text in texts:
+            if _META_NOTICE.fullmatch(text):
+                skipped["system messages"] += 1
             else:
                 yield text.removesuffix(" (edited)")
 
-    return text_batches(texts(), file.skipped)
+    return text_batches(said(), skipped)
 
 
 def _mastodon(file: TextFile, records: Records) -> Iterator[Batch]:

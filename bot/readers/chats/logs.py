@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from bot.cleaning.clean import normalise
 from bot.readers.batches import Contents, text_batches
 from bot.readers.text_file import LONGEST_RECORD, TextFile
+from bot.readers.web_markup import is_html_tag
 
 _SAMPLED_LINES = 200
 _TAB = "\ufdd0"  # Unicode keeps this out of texts, so it can stand in for a moment
@@ -20,16 +21,21 @@ _CLOCK = (
 )
 _DATE = r"(?:(?:[^\W\d]{3}\.?|\d[\d./-]{0,9}),? {1,2}){0,4}(?:\d[\d-]{7,9}[T_])?"
 STAMP = rf"(?:[\[(][^\])\n]{{0,24}}?\d[:.]\d\d[^\])\n]{{0,24}}[\])]|{_DATE}{_CLOCK}|\d{{10}}\b)"
-_STAMP = re.compile(rf" *+(?:\[[^\]:]{{6,40}}\] )?{STAMP}(?=[\s<\[:|]|(?<=[\])])|$)")
+_STAMP = re.compile(
+    rf" *+(?:\[[^\]:]*?\d{{4}}[^\]:]{{0,30}}\] |\d{{15,20}} )?{STAMP}(?=[\s<\[:|]|(?<=[\])])|$)"
+)
 
 # Between the time and the name there may be a channel, a badge or a level of logging.
 _BEFORE_NAME = r"[\s:|-]*+(?:#\S++\s++|\[[^\[\]]{1,40}\]:?\s*+){0,3}"
 _NOT_IN_A_NAME = r"(?:has|have|was|is|sets?|changed|joined|left|quit|subscribed|gifted|by|for)\b"
 _BRACKETED = re.compile(rf"{_BEFORE_NAME}<(?P<name>[^<>/][^<>]{{0,49}})>:?(?:\s|$)")
+_IN_SQUARE_BRACKETS = re.compile(
+    rf"\s*+\[(?P<name>[^\W\d][^\[\]:]{{0,30}})\] (?:{STAMP} )?(?![\s<\[])"
+)
 _PROTOCOL = re.compile(r"\s*+(?:@\S++ )?:(?P<name>[^\s!]++)\S*+ PRIVMSG \S++ :?")
 _BEFORE_COLON = re.compile(
-    rf"{_BEFORE_NAME}(?![*<=-])(?P<name>[^\s:/]{{1,40}}(?: {{1,2}}(?!{_NOT_IN_A_NAME})"
-    r"[^\s:#/]{1,30}){0,5}) ?:(?:\s|$)"
+    rf"{_BEFORE_NAME}(?![*<=-]|\[[^\]:]*+: )(?P<name>[^\s:/]{{1,40}}"
+    rf"(?: {{1,2}}(?!{_NOT_IN_A_NAME})[^\s:#/]{{1,30}}){{0,5}}) ?:(?:\s|$)"
 )
 _IN_A_COLUMN = re.compile(
     r"\s++(?:#\S++\t)?(?P<name>[~&@%+]?[\w\[\\`^{][^\s]{0,30}(?: [^\s]{1,20}){0,2})"
@@ -42,13 +48,16 @@ _NAMES = [
     (_BRACKETED, 0.05, 0.3),
     (_IN_A_COLUMN, 0.2, 1),
     (_BEFORE_COLON, 0.3, 0.7),
+    (_IN_SQUARE_BRACKETS, 0.5, 0.7),
 ]
 # A line without a time goes on with the message above, unless the program wrote it.
 _NOTICE = re.compile(
-    r"\s*+(?:[-*=<>!]{2}|[*#→←⇐] |%$|[:@]\S++ \S|PING |Session \w++:|\W?\d+[-/.]\d+[-/.]\d"
+    r"\s*+(?:[-*=<>!]{2}|\[[^\[\]]++\]\s*+$|[*#→←⇐] |%$|[:@]\S++ \S|PING |Session \w++:"
+    r"|\W?\d+[-/.]\d+[-/.]\d"
     r"|\S++ (?:[(\[]\S++ )?(?:(?:has|was) (?:joined|quit|left|kicked|been (?:timed|banned|perm))"
     r"|is now known|subscribed (?:at|with))|.{0,80}\d{4} \d\d:\d\d:\d\d)"
 )
+_NICK = re.compile(r"_|[a-z]\d")  # what no word has
 _BOT_NAME = re.compile(
     r"(?:Bot|[ _]bot|[a-z]Serv)$|^(?i:(?:night|moo|fossa|wize)bot|stream(?:elements|labs)|\*+\w*)$"
 )
@@ -75,19 +84,22 @@ def read(file: TextFile) -> Contents | None:
             names = [name for name in names if pattern is _BEFORE_COLON and not name.isupper()]
         if len(names) > len(lines) * (timed_share if has_times else share):
             is_lone = len(names) == 1 < len(lines) and pattern is _BEFORE_COLON and not patterns
-            if not is_lone and (has_times or _take_turns(names, pattern)):
+            if not is_lone and (has_times or _are_people(names, pattern)):
                 patterns.append(pattern)
     if not patterns:
         return None
     return Contents("chat log", text_batches(_texts(file, patterns), file.skipped))
 
 
-def _take_turns(names: list[str], pattern: re.Pattern[str]) -> bool:
-    """Several names, of which some come back: neither a row of tags nor the fields of a form."""
+def _are_people(names: list[str], pattern: re.Pattern[str]) -> bool:
+    """Whether these are people's names, and neither a row of tags nor the fields of a form."""
     if pattern is _BEFORE_COLON:
         short = sum(name.count(" ") < 3 for name in names)
-        return 1 < len(set(names)) < len(names) and short > len(names) * 0.9
-    return len(set(names)) > 1 or pattern is _PROTOCOL
+        are_nicks = sum(bool(_NICK.search(name)) for name in set(names)) * 3 > len(names) > 2
+        come_back = 1 < len(set(names)) < len(names)
+        return (come_back or are_nicks) and short > len(names) * 0.9
+    is_one_person = len(names) > 2 and names[0].isidentifier() and not is_html_tag(names[0])
+    return len(set(names)) > 1 or is_one_person or pattern is _PROTOCOL
 
 
 def _plain(text: str) -> list[str]:

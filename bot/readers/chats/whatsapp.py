@@ -39,7 +39,7 @@ _CLOSING_NOTE = re.compile(rf"[ {_MARK}]<[^<>\n ]++ [^<>\n]++>$|{_MARK}\w++ omit
 _MENTION = re.compile("@\u2068[^\u2068\u2069]*+\u2069")
 # How programs log a chat: with a nickname in brackets, with tabs, or with a standard date.
 _LOGGED = re.compile(
-    r"[^:]*+:[\d:\] ]++(?:[AP]M\]? )?(?:<[^<>]++>|\t)|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:"
+    r"[^:]*+:[\d:\] ]++(?:[AP]M\]? )?(?:<[^<>]++>|\t)|\[?\d{4}-\d\d-\d\d?[ T]\d\d:\d\d:"
 )
 
 

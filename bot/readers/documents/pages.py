@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.readers.batches import Contents, message_batches, text_batches
 from bot.readers.chats.discord import discord_id
+from bot.readers.chats.exports import meta_batches
 from bot.readers.documents import parsers
 from bot.readers.documents.parser_process import ParserProcess
 from bot.readers.text_file import TextFile
@@ -27,31 +28,24 @@ _DISCORD = _Chat(
         ".chatlog__markdown-pre--multiline, .chatlog__markdown-spoiler, .spoiler-text",
     },
 )
-_CHATS = [
-    _DISCORD,
-    _Chat(
-        "Telegram export",
-        'class="page_body chat_page"',
-        {
-            "group": ".message.default",
-            "text": ".text",
-            "bot": ".bot_buttons_table",
-            "mention": "a[onclick*=ShowMentionName]",
-            "extras": ".forwarded, .spoiler, pre",
-        },
-    ),
-    _Chat(
-        "Messenger or Instagram export",
-        "_a6-p",
-        {
-            "group": "._a6-g",
-            "text": "._a6-p",
-            "bot": "bot",
-            "mention": "mention",
-            "extras": "ul, a",
-        },
-    ),
-]
+_TELEGRAM = _Chat(
+    "Telegram export",
+    'class="page_body chat_page"',
+    {
+        "group": ".message.default",
+        "text": ".text",
+        "bot": ".bot_buttons_table",
+        "mention": "a[onclick*=ShowMentionName]",
+        "extras": ".forwarded, .spoiler, pre",
+    },
+)
+_META = _Chat(
+    "Messenger or Instagram export",
+    "_a6-p",
+    # It marks neither bots nor mentions, so their selectors match nothing.
+    {"group": "._a6-g", "text": "._a6-p", "bot": "bot", "mention": "mention", "extras": "ul, a"},
+)
+_CHATS = [_DISCORD, _TELEGRAM, _META]
 
 
 def is_from_discord(file: TextFile) -> bool:
@@ -65,7 +59,8 @@ def read_chat(file: TextFile, process: ParserProcess) -> Contents | None:
     file.skipped.update(["bot messages"] * found.count(None))
     messages = filter(None, found)
     if chat is not _DISCORD:
-        return Contents(chat.format, text_batches((text for text, *_ in messages), file.skipped))
+        batched = meta_batches if chat is _META else text_batches
+        return Contents(chat.format, batched((text for text, *_ in messages), file.skipped))
     with_ids = ((text, discord_id(id), discord_id(author)) for text, id, author in messages)
     batches = message_batches(with_ids, file.skipped)
     return Contents(chat.format, batches, from_discord=True, has_ids=True)

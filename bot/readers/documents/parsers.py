@@ -18,6 +18,7 @@ _NOT_THE_TEXT = (
     "script, style, noscript, template, svg, math, iframe, object, video, audio, button, select,"
     "textarea, label, nav, aside, footer, body > header, dialog, rt, rp, pre > code, [hidden],"
     "[aria-hidden=true], [role=navigation], [role=banner], [role=contentinfo], [role=doc-noteref],"
+    r"[epub\:type~=noteref], [epub\:type~=pagebreak], [role=doc-pagebreak],"
     "sup > a, a > sup, .pagenum, .mw-editsection, .headerlink"
 )
 _BLOCKS = (

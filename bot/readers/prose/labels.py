@@ -6,6 +6,7 @@ paragraphs, and behaves as labels do. Names come back, and numbers count up.
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
@@ -19,6 +20,7 @@ _FEWEST = 3
 _GLANCE = 2_000
 _LONGEST_VERSE = 500  # on average, in characters. Sections and footnotes are further apart.
 _PLACES = "verse numbers and times"
+_DIRECTIONS = "scene headings and directions"
 
 _UPPER = "A-ZÀ-ÖØ-ÞĀ-ſΆ-ΩЀ-Я"
 _CAPITALS = rf"[{_UPPER}][{_UPPER}'’-]++(?:\.? [{_UPPER}\d#&][{_UPPER}\d'’-]*+){{0,3}}"
@@ -32,8 +34,11 @@ _DIRECTION = re.compile(
     r"\n *+(?:(?:\d++\w? ++)?(?:INT|EXT)[./ ].*|[A-Z ]{2,30} (?:TO|IN|OUT)[:.]|\([^()]{1,80}\)"
     r"|\d{1,3}\.) *+(?=\n)"
 )
+_STAGE_DIRECTION = re.compile(r"\[[^\[\]]{1,300}\]|\n[=-]{3,}+(?=\n)")
 _VERSE_IN_A_LINE = re.compile(rf"(?<=[.,;:?!)”’]) {_VERSE}(?=\s)")
-_NUMBER_IN_A_LINE = re.compile(r"(?:\n *+|(?<=[.,;:?!”’\"]) )\[?(\d{1,5})\]? ?(?=[^\W\d]|[“\"])")
+_NUMBER_IN_A_LINE = re.compile(
+    r"(?:\n *+|(?<=[.,;:?!”’\"]) )\[?([\d⁰¹²³⁴-⁹]{1,5}+)\]? ?(?=[^\W\d]|[“\"])"
+)
 
 
 def _come_back(names: list[str]) -> bool:
@@ -42,8 +47,12 @@ def _come_back(names: list[str]) -> bool:
 
 
 def _count_up(numbers: list[str]) -> bool:
-    steps = [int(following) - int(number) for number, following in pairwise(numbers)]
+    steps = [_value(following) - _value(number) for number, following in pairwise(numbers)]
     return steps.count(1) * 3 > len(steps) * 2
+
+
+def _value(number: str) -> int:
+    return int(unicodedata.normalize("NFKC", number))  # verses may be numbered ¹, ², ³
 
 
 def _vary(places: list[str]) -> bool:
@@ -81,8 +90,8 @@ _SPEAKERS = [
 _BARE_VERSE = _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")
 _NUMBERS = [
     _BARE_VERSE,
-    _places(_BOOK + _VERSE),
-    _places(STAMP),
+    _places(rf"{_BOOK}{_VERSE}(?:\n *+\d{{1,3}}(?= ))?"),  # its number may stand again below
+    _places(rf"{STAMP}|\d{{4}}-\d\d-\d\d"),
     _places(r"(?:\w{2,5}\|)?\d{1,3}\|\d{1,3}\|"),
     _places(r"\d{1,3}(?:\.\d{1,3}){1,2}(?= ++[^a-z])"),
     _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]] ++"), 0.25, _count_up),
@@ -110,7 +119,7 @@ def _labels_in(block: str) -> list[_Shape]:
         return [shape for shape in likely if _is_label(shape, _opened(block))]
 
     # A play may name its speakers in several ways, but a text is numbered in one.
-    numbers = labels(_NUMBERS) if sum(map(glance.count, "0123456789")) >= _FEWEST else []
+    numbers = labels(_NUMBERS) if sum(map(glance.count, "0123456789¹²³")) >= _FEWEST else []
     numbers.sort(key=lambda shape: -len(shape.pattern.findall(glance)))
     return (labels(_SPEAKERS) or labels([_BEFORE_A_STOP])) + numbers[:1]
 
@@ -142,6 +151,8 @@ def _is_label(shape: _Shape, text: str, leniency: int = 1) -> bool:
     is_common = len(found) * leniency >= lines * shape.share or (
         opening >= max(_FEWEST, len(found) / 2) and opening * leniency * 2 >= paragraphs
     )
+    if shape.share == math.inf:  # a refrain comes back too, but always with the same words after it
+        found = list({text[match.start() : match.end() + 20]: match for match in found}.values())
     is_plain = shape is _IN_CAPITALS and all(":" in match[0] for match in found)  # as in "MIRA:"
     return is_common and (leniency > 1 or is_plain or shape.behaves([match[1] for match in found]))
 
@@ -158,7 +169,7 @@ def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
     is_speaker = shape.behaves is _come_back
     if shape is _IN_CAPITALS:
         text, directions = _DIRECTION.subn("", text)
-        skipped += Counter({"scene headings and directions": directions})
+        skipped += Counter({_DIRECTIONS: directions})
     found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
     if is_speaker and shape is not _IN_CAPITALS:
         found = _likeliest(found, shape)
@@ -172,6 +183,9 @@ def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
         kept = match.end()
     skipped += Counter({shape.kind: len(found)})
     text = "".join([*pieces, text[kept:]])
+    if is_speaker:
+        text, directions = _STAGE_DIRECTION.subn("", text)
+        skipped += Counter({_DIRECTIONS: directions})
     return _VERSE_IN_A_LINE.sub("", text) if shape is _BARE_VERSE else text
 
 
@@ -189,7 +203,7 @@ def _likeliest(found: list[re.Match[str]], shape: _Shape) -> list[re.Match[str]]
 
 def _in_sequence(found: list[re.Match[str]]) -> list[re.Match[str]]:
     """A number that does not count on from a neighbour is part of the text."""
-    numbers = [-9, *(int(match[1]) for match in found), -9]
+    numbers = [-9, *(_value(match[1]) for match in found), -9]
     return [
         match
         for match, before, number, after in zip(

@@ -34,7 +34,8 @@ _ITEM_MARK = re.compile(
     r"|\d\d:\d\d\.\d{2,3})\]|[-•] )",
     re.IGNORECASE,
 )
-_SEPARATOR = re.compile(r"\n(%%?|([-=*_~#+]) ?\2(?: ?\2){0,99}|<\|\w{1,20}\|>) *+(?=\n)")
+_SEPARATOR = re.compile(r"\n(%%?|([-=*_~#+]) ?\2(?: ?\2){0,99}) *+(?=\n)")
+_TEXT_MARKER = re.compile(r"<\|\w{1,20}\|>")
 
 
 def read(file: TextFile) -> Contents:
@@ -43,7 +44,8 @@ def read(file: TextFile) -> Contents:
 
 def read_blocks(format: str, blocks: Iterable[str], skipped: Counter[str]) -> Contents:
     """Reads text from which its own format's markup is gone."""
-    first, blocks = _peek(map(ungarbled, without_gutenberg(blocks, skipped)))
+    blocks = map(_with_markers_apart, without_gutenberg(blocks, skipped))
+    first, blocks = _peek(map(ungarbled, blocks))
     if pasted.is_chat(first):
         return _items(f"{format}, one item a line", blocks, pasted.lines_said, skipped)
     first, blocks = _peek(without_labels(blocks, skipped))
@@ -67,6 +69,11 @@ def prose_batches(blocks: Iterable[str], skipped: Counter[str], width: int = 0) 
     return one_passage(_paragraphs(block, width) for block in cleaned)
 
 
+def _with_markers_apart(block: str) -> str:
+    """Texts that were gathered for a language model have `<|endoftext|>` between them."""
+    return _TEXT_MARKER.sub("\n%\n", block) if "|" in block else block
+
+
 def _peek(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
     blocks = (block for block in blocks if block and not block.isspace())
     first = next(blocks, "")
@@ -85,7 +92,7 @@ def _separator(block: str) -> str | None:
     """A line of marks that comes every few lines, as `%` does between fortunes."""
     marks = Counter(match[1] for match in _SEPARATOR.finditer(block + "\n"))
     for mark, times in marks.most_common(1):
-        is_only_ever_one = mark[0] in "%<"  # the others also underline a title or end a scene
+        is_only_ever_one = mark[0] == "%"  # the others also underline a title or end a scene
         if is_only_ever_one or (times > 1 and times * 15 > block.count("\n")):
             return mark
     return None

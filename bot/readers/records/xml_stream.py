@@ -1,6 +1,7 @@
 """Streams the elements and text of an XML file. No entity is expanded, and nothing is fetched."""
 
 import html
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from xml.parsers import expat
@@ -10,6 +11,8 @@ from bot.readers.text_file import LONGEST_RECORD, TextFile
 
 MAX_DEPTH = 256
 _MOST_NAMES = 10_000  # the parser keeps every name that it meets
+# Backups of text messages write an emoji as its two halves in UTF-16, which XML does not allow.
+_HALVES = r"&#(5[56]\d{3});&#(5[67]\d{3});"
 _GAPS = {"br": "\n", "cr": "\n", "lb": "\n", "line-break": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Notes, readings, deleted text, details about the document, and second copies for old programs.
 _ASIDES = {
@@ -60,6 +63,7 @@ def events(file: TextFile) -> Iterator[Start | str | None]:
     silent = 0  # characters since the last event
     try:
         for number, block in enumerate(file.blocks()):
+            block = re.sub(_HALVES, _whole_character, block)
             parser.Parse(block if number else block.lstrip())
             silent = 0 if found else silent + len(block)
             if silent > LONGEST_RECORD:
@@ -70,6 +74,11 @@ def events(file: TextFile) -> Iterator[Start | str | None]:
         yield from found
     except expat.ExpatError as error:
         raise file.broken(error.lineno, f"invalid XML, {expat.ErrorString(error.code)}") from None
+
+
+def _whole_character(halves: re.Match[str]) -> str:
+    units = chr(int(halves[1])) + chr(int(halves[2]))
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def texts_of(file: TextFile, wanted: Collection[str], only_in: str | None = None) -> Iterator[str]:

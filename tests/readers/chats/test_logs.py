@@ -123,3 +123,26 @@ def test_a_message_may_go_on_in_the_next_line():
 )
 def test_what_only_resembles_a_log(content):
     assert reading_of(content).format != "chat log"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[10:01] [{name}] {text}",
+        "[{name}] [10:01 PM] {text}",
+        "<mira> {text}",
+        "viewer_{n}: {text}",
+        "123456789012345678{n} 2024-03-05 10:01:00 +0000 <{name}> {text}",
+        "[2024-03-5 10:01:00] #soup {name}: {text}",
+    ],
+)
+def test_other_ways_to_write_a_name(line):
+    texts = ["anyone up for soup?", "only with bread", "there is bread", "ok then"]
+    lines = (line.format(n=n, name=("mira", "otto")[n % 2], text=t) for n, t in enumerate(texts))
+    content = "\n".join(lines)
+    assert (reading_of(content).format, passages_of(content)) == ("chat log", texts)
+
+
+def test_a_scene_in_brackets_is_not_a_speaker():
+    content = "[Scene: The ferry.]\nMira: Soup?\nOtto: Yes.\n[He sits.]\nMira: Bread?\nOtto: No.\n"
+    assert passages_of(content + "Mira: Tea?") == ["Soup?", "Yes.", "Bread?", "No.", "Tea?"]

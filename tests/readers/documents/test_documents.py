@@ -54,6 +54,32 @@ def test_a_discord_page_keeps_ids_and_loses_names():
         assert list(reading) == [("hi @someone\x1e", [11], [7])]
 
 
+@pytest.mark.parametrize("tag", ["div", "section"])
+def test_a_messenger_page_gives_only_what_people_said(tag):
+    said = [
+        "ça va?<ul class=_a6-q><li><span>❤Old Ben</span></li></ul>",
+        "Ana sent an attachment.<div><a href=https://example.com>A page</a></div>",
+        "soup<br>at noon (edited)",
+    ]
+    page = "<html><title>Old Ben</title><body><h1>Old Ben</h1>" + "".join(
+        f'<{tag} class="pam _a6-g"><div class=_a6-h>Ana</div><div class="_3-95 _a6-p"><div>'
+        f"<div></div><div>{text}</div></div></div>"
+        f"<div class=_a6-o>Mar 05, 2024 9:00 am</div></{tag}>"
+        for text in said
+    )
+    download = {"messages/inbox/ben_1/message_1.html": page, "profile.html": "<p>My address."}
+    assert passages_of(page) == passages_of(zipped(download)) == ["ça va?", "soup at noon"]
+    assert skipped_in(page) == {"system messages": 1}
+
+
+def test_a_telegram_page_gives_only_what_people_said():
+    page = """<html><div class="page_body chat_page">
+    <div class="message service"><div class="body details">5 March 2024</div></div>
+    <div class="message default"><div class="date details">09:00</div>
+    <div class=from_name>Ana</div><div class=text>soup at <strong>noon</strong></div></div>"""
+    assert passages_of(page) == ["soup at noon"]
+
+
 def test_word_gives_the_text_as_it_now_stands():
     edited = (
         "<w:p><w:r><w:t>Nobody had </w:t></w:r><w:r><w:delText>lost</w:delText></w:r>"
@@ -82,6 +108,11 @@ def encryption(path):
 
 def test_an_epub_is_read_in_the_order_of_its_spine():
     assert text_of(epub(CHAPTERS, encryption("OPS/font.otf"))) == TEXT
+
+
+def test_an_epub_loses_the_numbers_of_notes_and_pages():
+    marks = '<a epub:type="noteref" href="#n">1</a><span epub:type="pagebreak">12</span>'
+    assert text_of(epub([chapter.replace(".", f".{marks}") for chapter in CHAPTERS])) == TEXT
 
 
 def test_a_pdf_loses_its_margins_and_runs_across_pages():

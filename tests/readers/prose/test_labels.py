@@ -60,6 +60,12 @@ LAYOUTS = {
     "numbers in a paragraph": lambda n, name, text: f"{n} {text} ",
     "times above": lambda n, name, text: f"{n}:07\n{text}\n",
     "times before": lambda n, name, text: f"[00:{n:02}:07] {text}\n",
+    "with directions": lambda n, name, text: f"{name.upper()}. [Rising.] {text}\n\n[_Exit._]\n\n",
+    "a number twice": lambda n, name, text: f"1 Nephi 3:{n}\n {n} {text}\n\n",
+    "raised numbers": lambda n, name, text: (
+        "".join("⁰¹²³⁴⁵⁶⁷⁸⁹"[int(digit)] for digit in str(n)) + f"{text} "
+    ),
+    "dates": lambda n, name, text: f"{1950 + n}-03-05 {text}\n",
     "a diary": lambda n, name, text: f"{n} Mar 09:00 - {text}\n",
 }
 
@@ -84,6 +90,7 @@ def test_a_long_play_after_a_long_preface():
         "12 men came.\n7 men left.\n40 men sang.\n3 men slept.",
         "CHAPTER I.\n\nHe came.\n\nCHAPTER II.\n\nHe sat.\n\nCHAPTER III.\n\nHe left.",
         "ROUND AND ROUND\nTHE WHEEL GOES\n" * 3,
+        "Hallelujah\nSing it once again\nAll day\n\nAmen\nSay it to the rain\nAll night\n\n" * 3,
         "Monday: he came.\n\nTuesday: he sat.\n\nWednesday: he left.",
     ],
 )
@@ -126,6 +133,11 @@ def test_separators_mark_the_items(separator, author, times):
     text = f"\n{separator}\n".join(wrapped(saying, 60) + author for saying in SAYINGS * times)
     assert passages_of(text) == SAYINGS * times
     assert passages_of(f"{separator}\n{text}\n{separator}") == SAYINGS * times
+
+
+def test_markers_for_a_language_model_may_stand_inside_lines():
+    text = "".join(f"<|startoftext|>{saying}<|endoftext|>\n" for saying in SAYINGS)
+    assert passages_of(text) == SAYINGS
 
 
 @pytest.mark.parametrize("width", [24, 40, 72])

@@ -15,7 +15,7 @@ EVENT = "0:00:01.00,0:00:02.00,Default,Ana,0,0,0,,"
         "WEBVTT\n\nNOTE a draft\n\nfirst\n00:01.000 --> 00:02.000 align:left\n"
         "<v Ben>Where are the keys?\n\n00:03.000 --> 00:04.000\n&gt;&gt; In room 12, I think.\n",
         "0:00:01.000,0:00:02.000\n>> ANA: Where are\nthe keys?\n\n0:00:02.000,0:00:03.000\n"
-        "[Music]\n\n0:00:03.000,0:00:04.000\nIn room 12, I think.\n",
+        "[Music]\n\n0:00:03.000,0:00:04.000\nIn room[br]12, I think.\n",
         f"\ufeff[Script Info]\n; A comment\n\n[Events]\nFormat: {FIELDS}\n"
         f"Comment: 0,{EVENT}check this\nDialogue: 0,{EVENT}{{\\p1}}m 0 0 l 100 0{{\\p0}}\n"
         + f"Dialogue: 1,{EVENT}{{\\pos(1,2)}}Where are\\Nthe {{a note}}keys?\n" * 2

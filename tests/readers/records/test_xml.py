@@ -45,3 +45,13 @@ def test_a_document_is_prose():
 )
 def test_refusals(content, cause):
     assert cause in refusal_of(content, "a.xml")
+
+
+def test_xml_is_known_without_its_name_or_declaration():
+    content = f"<chat>\n<m><text>{A}</text></m>\n<m><text>{ESCAPED}</text></m>\n</chat>\n"
+    assert passages_of(content, "a.txt") == [A, B]
+
+
+def test_an_emoji_may_be_written_in_halves():
+    content = f'<smses><sms body="{A} &#55357;&#56834;"/></smses>'
+    assert passages_of(content, "a.xml") == [f"{A} 😂"]
