@@ -1,7 +1,6 @@
 """The limits on copying, and where a sentence passes them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -24,23 +23,17 @@ def longest_allowed(length: Any) -> Any:
 
 def fewest_changes(length: Any) -> Any:
     """How many of a real sentence's words must change, so that nobody would call it theirs."""
-    return (length + 2) // 4
+    return (3 * length + 5) // 10
 
 
 def too_like(words: Sequence[int], real: Sequence[int], typed: range) -> range | None:
     """The longest stretch that the words keep of a real sentence, if they have changed too few."""
-    kept = [ours == theirs for ours, theirs in zip(words, real, strict=True)]
-    if kept.count(False) >= fewest_changes(len(words) - len(typed)):
+    kept = [ours == theirs for ours, theirs in zip(words, real, strict=False)]
+    if kept.count(False) >= min(fewest_changes(len(words)), (len(words) - len(typed)) // 2):
         return None
-    places = [
-        place for place, is_kept in enumerate(kept) if is_kept and place and place not in typed
-    ]
-    stretches = [
-        [place for _, place in run]
-        for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])
-    ]
-    longest = max(stretches, key=len, default=None)
-    return range(longest[0], longest[-1] + 1) if longest else None
+    free = bytes(is_kept and place > 0 and place not in typed for place, is_kept in enumerate(kept))
+    longest = max(free.split(b"\0"), key=len)
+    return range(free.find(longest), free.find(longest) + len(longest)) or None
 
 
 def is_short_copy(model: Model, words: list[int]) -> bool:

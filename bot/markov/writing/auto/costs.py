@@ -1,6 +1,7 @@
 """What makes one sentence of `auto` more likely to hold than another.
 
-Costs add up, and 1 is the risk of a usual swap, which breaks about one sentence in twelve.
+Costs add up, and 1 is the risk of a usual swap. They were set by reading, and by how often a parser
+gave the new words the same parts to play as the old.
 """
 
 from typing import Any
@@ -34,12 +35,12 @@ _USUAL_DOUBT = 1.9
 # The cost of a part of a sentence.
 AFTER_PAUSE = 3.0  # It is to open a sentence, but stood after a comma or the like.
 MID_CLAUSE = 6.0  # The same, after no punctuation at all.
-SECOND_WORD = 2.0  # The same, for a start that stood after just one word.
+BEFORE_START = 0.1  # The share of those two that counts for a word that is then dropped.
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
 NOISE = 0.7  # The most that chance adds, so that the same few parts do not always win.
-LED = -0.4  # See `joins`. Its first word is less of a misfit than it seems.
+EXTENDED = -0.4  # It has the start put before it, which fits better than it seems to.
 
 # The cost of a sentence.
 NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
@@ -52,7 +53,8 @@ REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
 RARER = 0.45  # For each factor of e by which a swap's word is rarer than the one it replaces.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
-SHORT_COPY = 6.0
+SHORT_COPY = 6.0  # It is a real one of under five words.
+TINY_COPY = 10.0  # It copies more, because a tiny prose text has nothing to swap in.
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
 DEAREST_EXTRA = 1.0  # The most that a swap may cost which no limit calls for.
 GOOD = 0.25  # For each word. A sentence that costs no more is taken without looking further.

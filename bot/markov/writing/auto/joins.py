@@ -15,7 +15,7 @@ from bot.markov.index.model import FIRST_WORD, Model
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import fewest_changes, longest_allowed
 from bot.markov.writing.auto.likeness import likeness_of
-from bot.markov.writing.auto.parts import Parts
+from bot.markov.writing.auto.picking import Pick
 from bot.markov.writing.auto.spelling import CAPITALS
 
 
@@ -25,24 +25,20 @@ class Draft(NamedTuple):
     parts: tuple[int, int]  # Where its head and its tail begin in the model.
 
 
-def joins(
-    model: Model, heads: Parts, tails: Parts, sizes: range, led: int, may_jump: bool
-) -> Iterator[Draft]:
-    """For each tail the best draft whose head has one of these sizes, the most promising first.
-
-    The first `led` tails begin a word early, and are read as if the heads' first word stood there.
-    """
+def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
+    """For each tail the draft with its best head, the most promising first."""
+    heads, tails, sizes, extended, dropped, _ = pick
     if not len(tails.starts):
         return
     likeness = model.derived(likeness_of)
     places = np.arange(sizes.stop)[:, None]
     old, new = (model.ids.take(part.starts + places, mode="clip") for part in (tails, heads))
-    old[0, :led] = new[0, 0]
+    old[0, :extended] = new[0, 0]
     doubt, changed = costs.doubt_about(
         likeness, old, new, costs.JUMP_AT_JOIN if may_jump else np.inf
     )
     cost = costs.of_doubt(doubt + costs.JOIN)
-    size = places[1:]
+    size = places[1:]  # The arrays from here on are by the head's size, the tail and the head.
     of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, np.inf)
     if not model.is_chat:
         of_heads += costs.HEADING * (likeness.case.take(new[:-1]) == CAPITALS).cumsum(axis=0)
@@ -59,8 +55,9 @@ def joins(
         ahead[last] = swaps + costs.of_copy(size[last], limit)[:, None]
         ahead[last] += costs.UNCHANGED * np.maximum(fewest - news, 0)
     cost += of_heads[:, None] + np.where(size < tails.lengths, tails.costs, np.inf)[..., None]
-    cost[0, :led] = np.inf
-    cost[:, :led] += np.where(changed[1, :led], 0, np.inf)
+    # An extended tail must lose its real first word.
+    cost[0, :extended] = np.inf
+    cost[:, :extended] += np.where(changed[1, :extended], 0, np.inf)
     # A head that goes on as the tail does is counted at the place where they part.
     cost[~changed[1:] & (heads.starts != tails.starts[:, None])] = np.inf
     outlook = cost + ahead - (costs.GOOD * tails.lengths).astype(np.float32)[:, None]
@@ -71,5 +68,6 @@ def joins(
         last, head = divmod(int(by_tail[tail].argmin()), len(heads.starts))
         start, stop = tails.starts.item(tail), (tails.starts + tails.lengths).item(tail)
         words = new[: last + 1, head].tolist() + model.ids[start + last + 1 : stop].tolist()
+        parts = heads.starts.item(head) + dropped, start + dropped
         if min(words) >= FIRST_WORD:
-            yield Draft(cost.item(last, tail, head), words, (heads.starts.item(head), start))
+            yield Draft(cost.item(last, tail, head), words[dropped:], parts)

@@ -79,10 +79,7 @@ class Sentences:
     def onward(self, positions: Indices | Ids) -> Parts:
         """From each of the positions to the end of its sentence."""
         whole = self.whole(self.holding(positions))
-        rest = self.ending(whole, whole.starts + whole.lengths - positions)
-        # `dragon said no` lacks less than `dragon for his tea`.
-        rest.costs[rest.starts == whole.starts + 1] = costs.SECOND_WORD
-        return rest
+        return self.ending(whole, whole.starts + whole.lengths - positions)
 
 
 def draw(numbers: range, count: int, rng: np.random.Generator) -> Indices:

@@ -1,6 +1,7 @@
 """Picks the heads and tails from which a sentence may be joined."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +19,13 @@ _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the sh
 _TAILS = 2
 _TAILS_FOR_A_START = 12  # Few open as the start does. One for each 100 sentences, up to this.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
-_EACH_OWN, _ANY_OWN = 0.012, 0.4  # The most that one, or any, of those sentences is offered.
-_PAIRS = 6000  # The most of a head and a tail.
+# How often each of the start's own sentences is offered as a tail, and at most any of them.
+_EACH_OWN, _ANY_OWN = 0.012, 0.4
+_PAIRS = 6000  # Pairs of a head and a tail that one search weighs.
 _LENGTHS = 3  # That a search may choose from.
 _PLANNED = 48  # The last words of a text, for which whole sets of lengths are drawn.
 _PLANS = 100
-_USE_SLOTS = 16_381
+_USE_SLOTS = 16_381  # Uses are counted by position, modulo this.
 
 
 class Start(NamedTuple):
@@ -47,7 +49,8 @@ class Pick(NamedTuple):
     heads: Parts
     tails: Parts
     sizes: range  # Of a head.
-    led: int = 0  # See `joins`.
+    extended: int = 0  # So many tails, the first, begin a word early, where the start is to stand.
+    dropped: int = 0  # Words at the beginning of heads and tails that are only there to compare.
     place: int = 0  # Of the start in the sentence. Counted from its end if negative.
 
 
@@ -89,7 +92,7 @@ class Picker:
         others = self._all if own_head else self._owned
         if wish.start.anywhere:
             return self._pick_around(wish, heads, others)
-        return self._pick_after(wish, heads, others, 0)
+        return self._pick_opening(wish, heads, others)
 
     def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
@@ -113,40 +116,45 @@ class Picker:
             tails = self._sentences.ending(whole, np.array(fitting[-1:]))
             sizes = range(1, min(fitting[-1] - rest, LONGEST_COPY) + 1)
             return Pick(self._heads(self._some(others), tails), tails, sizes, place=-rest)
-        if before + len(wish.start.words) < min(LONGEST_COPY, wish.wanted[-1]):
-            return self._pick_after(wish, whole, others, before)
-        return self._pick_after(wish, onward, others, 0)
+        if before + len(wish.start.words) < min(LONGEST_COPY, wish.lengths[-1]):
+            return self._pick_for(wish, whole, others, before)._replace(place=before)
+        return self._pick_opening(wish, onward, others)
 
-    def _pick_after(self, wish: Wish, heads: Parts, others: range, place: int) -> Pick:
-        """The heads are given, and each has the start at this place."""
-        least, led = place + len(wish.start.words), 0
-        # The fewer sentences open with the start, the less they are favoured, or all texts would
-        # open alike.
-        extra = heads.costs - heads.costs.min()
-        openings = int(np.count_nonzero(extra == 0))
-        is_opener = openings >= _FEW_HEADS and not heads.costs.min()
-        heads = heads._replace(costs=extra * np.float32(min(openings / _FEW_HEADS, 1)))
-        sizes = range(least, max(LONGEST_COPY if openings >= 2 * _FEW_HEADS else 0, least + 2) + 1)
+    def _pick_opening(self, wish: Wish, places: Parts, others: range) -> Pick:
+        """The start comes first, whether or not real sentences open with it."""
+        opens = (
+            self._sentences.whole(self._sentences.holding(places.starts)).starts == places.starts
+        )
+        follows = ~opens & (self._model.ids.take(places.starts - 1) >= FIRST_WORD)
+        # A few openings are not used every time, or all texts would open alike.
+        if follows.any() and self._rng.random() * _FEW_HEADS >= opens.sum():
+            # `lion` stood after `the`, so it can take the place of `cook` in `The cook said no`.
+            heads = self._sentences.onward(places.starts[follows] - 1)
+            heads = heads._replace(costs=heads.costs * np.float32(costs.BEFORE_START))
+            wanted, lengths = ([length + 1 for length in each] for each in wish[:2])
+            longer = wish._replace(wanted=wanted, lengths=lengths)
+            return self._pick_for(longer, heads, others, 1)._replace(dropped=1)
+        pick = self._pick_for(wish, places.take(~follows), others, 0)
+        if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
+            return pick
+        # `The cook` can take the place of `He`, which opens far more sentences to `The`.
+        more = self._tails(others, [length - 1 for length in wish.wanted])
+        more = more.cheapest(len(pick.tails.starts))
+        more = Parts(more.starts - 1, more.lengths + 1, more.costs + costs.EXTENDED)
+        return pick._replace(tails=more.beside(pick.tails), extended=len(more.starts))
 
+    def _pick_for(self, wish: Wish, heads: Parts, others: range, before: int) -> Pick:
+        """Tails for these heads, each of which has so many words before the start."""
+        least, few = before + len(wish.start.words), len(heads.starts) < 2 * _FEW_HEADS
+        sizes = range(least, max(0 if few else LONGEST_COPY, least + 2) + 1)
         count = min(max(len(self._all) // 100, _TAILS), _TAILS_FOR_A_START) * wish.breadth
         count *= max(_FEW_HEADS // len(heads.starts), 1)
         tails = self._tails(others, wish.wanted).cheapest(count)
-        if is_opener and least == 1 and wish.wanted[0] > SHORTEST_NEW:
-            # `The cook` can take the place of `He`, which opens far more sentences to `The`.
-            more = self._tails(others, [length - 1 for length in wish.wanted]).cheapest(count)
-            more = Parts(more.starts - 1, more.lengths + 1, more.costs + costs.LED)
-            tails, led = more.beside(tails.cheapest(count // 2)), len(more.starts)
-        elif not is_opener and not place:
-            # `dragon` can take the place of `cook` in `The cook said no`, which loses its `The`.
-            more = self._tails(others, [length + 1 for length in wish.wanted]).cheapest(count)
-            tails = tails.beside(Parts(more.starts + 1, more.lengths - 1, more.costs))
-
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
-        usable = (heads.costs < costs.NOISE) & (heads.starts >= self._own)
-        fitting = np.flatnonzero(usable & np.isin(heads.lengths, wish.lengths))
+        fitting = np.flatnonzero((heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths))
         offered = wish.breadth > 2 or self._rng.random() < min(len(fitting) * _EACH_OWN, _ANY_OWN)
         own = heads.take(self._rng.permutation(fitting)[: int(offered)])
-        return Pick(self._heads(heads, tails).beside(own), tails.beside(own), sizes, led, place)
+        return Pick(self._heads(heads, tails).beside(own), tails.beside(own), sizes)
 
     def _heads(self, heads: Parts, tails: Parts) -> Parts:
         """A share of them, so that a tail does not get the same one every time."""
@@ -154,12 +162,13 @@ class Picker:
         return self._weigh(heads).cheapest(min(count, _PAIRS // (len(tails.starts) + 1)))
 
     def rest(self, start: Sequence[int], most: int) -> tuple[list[int], int]:
-        """The start, with the rest of some sentence if that is short, and where they begin."""
-        for first, length, _ in zip(*self._sentences.onward(self._places(start)), strict=True):
-            rest = self._model.ids[first + len(start) : first + length].tolist()
-            if length <= most and min(rest, default=FIRST_WORD) >= FIRST_WORD:
-                return [*start, *rest], first
-        return list(start), 0
+        """The start as it goes on in the source, if possible to a sentence's end, and where."""
+        places = self._sentences.onward(self._rng.permutation(self._places(start)))
+        # The source's own text comes first, then what ends just in time, then what goes on.
+        ranks = [places.lengths < most, places.lengths != most, places.starts < self._own]
+        first, length, _ = places.take(np.lexsort(ranks)[:1])
+        rest = self._model.ids[first.item() :][len(start) : min(length.item(), most)].tolist()
+        return [*start, *takewhile(FIRST_WORD.__le__, rest)], first.item()
 
     def ending(self, most: int) -> tuple[list[int], int]:
         """Up to so many last words of some sentence, and where they begin."""

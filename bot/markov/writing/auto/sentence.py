@@ -22,7 +22,6 @@ from bot.markov.writing.auto.support import Source
 from bot.markov.writing.auto.swaps import best_swap
 
 _REPEAT = 4  # Words in a row that a text should not say twice.
-_FEWEST_TO_JUMP = 200  # Words of chat. With fewer, a jump would only shuffle someone's message.
 _MOST_DRAFTS = 12  # Looked at in one search, to find a few that are not refused at sight.
 
 
@@ -43,7 +42,7 @@ class Maker:
     def __init__(self, source: Source, rng: np.random.Generator) -> None:
         self.picker = Picker(source, rng)
         self._model, self._rng = source.model, rng
-        self._may_jump = not source.model.is_chat or source.model.words >= _FEWEST_TO_JUMP
+        self._may_jump = source.may_jump
         self._before: list[int] = []
         self._said: Counter[tuple[int, ...]] = Counter()
         self._theirs = source.own_words()
@@ -59,7 +58,7 @@ class Maker:
         """Up to `count` sentences, the most promising first, from drafts that `suits` accepts."""
         checkpoint()
         pick, start = self.picker.pick(wish), wish.start
-        drafts = islice(joins(self._model, *pick[:4], self._may_jump), _MOST_DRAFTS)
+        drafts = islice(joins(self._model, pick, self._may_jump), _MOST_DRAFTS)
         for draft in islice((each for each in drafts if suits(each.words)), count):
             place = pick.place % len(draft.words)
             typed = range(place, place + len(start.words))
@@ -80,24 +79,10 @@ class Maker:
 
     def _finish(self, draft: Draft, typed: range, start: Start) -> Sentence | None:
         """The draft with its copies broken up and its marks matched."""
-        model, (cost, words, parts) = self._model, draft
-        checked = 0
-        for _ in words:
-            checkpoint()
-            copy = first_copy(model, self._before, words, typed, checked)
-            alike = copy or too_like(words, model.ids[parts[1] :][: len(words)].tolist(), typed)
-            swap = alike and best_swap(model, words, alike, typed, self._may_jump, self._rng)
-            # Prose that breaks no limit is not made worse for the sake of being newer.
-            optional = not copy and not model.is_chat
-            if not alike or (optional and (not swap or swap.cost > costs.DEAREST_EXTRA)):
-                break
-            if not swap:
-                return None
-            words[swap.place : swap.place + len(swap.words)] = swap.words
-            cost, checked = cost + swap.cost, swap.place
-        else:
+        model, words = self._model, draft.words
+        cost = draft.cost + self._swap(draft, typed)
+        if cost == math.inf:
             return None
-
         plain = [model.vocabulary[word] for word in words]
         spelled = quotes.balance(plain, typed.stop * (start.as_typed and not typed.start))
         if spelled != plain:
@@ -107,20 +92,47 @@ class Maker:
                 word if old == new else model.vocabulary.find(new) or GAP
                 for word, old, new in changes
             ]
-            if first_copy(model, self._before, words, typed):
+            if (model.is_chat or self._may_jump) and first_copy(model, self._before, words, typed):
                 return None
-        cost += costs.UNMATCHED * (quotes.follow_all("", spelled)[1] > 0)
         if self._spells_blocked(spelled):
             return None
-        cost += costs.REPEAT * sum(self._said[phrase] for phrase in _phrases(words))
-        cost += costs.SHORT_COPY * is_short_copy(model, words)
-        likeness = model.derived(likeness_of)
-        shouted = not model.is_chat and (likeness.case.take(words) == CAPITALS).sum()
-        cost += costs.HEADING * int(shouted)
+        return Sentence(cost + self._blemishes(words, spelled), words, spelled, draft.parts)
+
+    def _swap(self, draft: Draft, typed: range) -> float:
+        """Changes the draft's words until they are new enough, and returns what that cost."""
+        model, words, cost, checked = self._model, draft.words, 0.0, 0
+        reals = [model.ids[first : first + len(words)].tolist() for first in draft.parts]
+        for _ in words:
+            checkpoint()
+            copy = first_copy(model, self._before, words, typed, checked)
+            alike = copy or next(
+                filter(None, (too_like(words, real, typed) for real in reals)), None
+            )
+            if not alike:
+                return cost
+            swap = best_swap(model, words, alike, typed, self._may_jump, self._rng)
+            # Prose that breaks no limit is not made worse for the sake of being newer.
+            if not copy and not model.is_chat and (not swap or swap.cost > costs.DEAREST_EXTRA):
+                return cost
+            if not swap:
+                break
+            words[swap.place : swap.place + len(swap.words)] = swap.words
+            cost, checked = cost + swap.cost, swap.place
+        return math.inf if model.is_chat or self._may_jump else cost + costs.TINY_COPY
+
+    def _blemishes(self, words: list[int], spelled: list[str]) -> float:
+        """The costs that only a finished sentence shows."""
+        likeness = self._model.derived(likeness_of)
         stems = likeness.stem.take(words).tolist()
-        cost += costs.STUTTER * any(first == second for first, second in pairwise(stems))
-        cost += costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
-        return Sentence(cost, words, spelled, parts)
+        shouted = 0 if self._model.is_chat else likeness.case.take(words).tolist().count(CAPITALS)
+        return (
+            costs.UNMATCHED * (quotes.follow_all("", spelled)[1] > 0)
+            + costs.REPEAT * sum(self._said[phrase] for phrase in _phrases(words))
+            + costs.SHORT_COPY * is_short_copy(self._model, words)
+            + costs.HEADING * shouted
+            + costs.STUTTER * any(first == second for first, second in pairwise(stems))
+            + costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
+        )
 
     def _spells_blocked(self, spelled: list[str]) -> bool:
         """Without spaces, words that never met in the source can spell a blocked one together."""

@@ -10,12 +10,22 @@ from bot.markov.index.editing import extended
 from bot.markov.index.model import DEPTH, FIRST_WORD, Model
 
 _ENOUGH = 5000  # Words, from which messages make new text by themselves.
+_LEAST_ALONE = 1 / 3  # The share of texts for which even the fewest are tried alone first.
+_TINY = 200  # Words.
+_FEW_MESSAGES = 5
 _TELLING = 20  # A word is the model's own if it has one in so many of all its uses.
 
 
 class Source(NamedTuple):
     model: Model
     own: int = 1  # The text before this position is only there for support.
+    is_backed: bool = False  # Whether there is another source to try if this one fails.
+
+    @property
+    def may_jump(self) -> bool:
+        """Whether words may meet that never did. In a tiny text that would only garble it."""
+        has_messages = self.model.is_chat and self.model.passages >= _FEW_MESSAGES
+        return self.model.words >= _TINY or (has_messages and not self.is_backed)
 
     def own_words(self) -> set[int]:
         """Those that its own text uses much more than its support does. None without support."""
@@ -39,8 +49,8 @@ def sources(model: Model, support: Model | None, rng: np.random.Generator) -> It
     if support is None or not support.words or not wants_support(model):
         yield Source(model)
         return
-    if model.keys.max() < 0 or rng.random() * _ENOUGH < model.words:
-        yield Source(model)
+    if model.keys.max() < 0 or rng.random() < max(model.words / _ENOUGH, _LEAST_ALONE):
+        yield Source(model, is_backed=True)
     both = model.derived(_Joined(support))
     yield Source(both, len(support.ids) - DEPTH)
     yield Source(both)  # If nothing of the model's will do, there is still an answer.

@@ -1,7 +1,6 @@
-"""Breaks up a copied run, by swapping a few of its words for like ones from another sentence.
+"""Breaks up a copied run, by swapping a word or two for like ones from another sentence.
 
-He stood in the | door of the inn   | with his hat off.
-      ...in the | middle of a field | with...
+In `He stood in the door of the inn`, `door` may become any word that follows `the` elsewhere.
 """
 
 from typing import NamedTuple
@@ -17,7 +16,7 @@ _LONGEST_SWAP = 2
 _PLACES = 80  # Of the word before a swap, whose next words are tried.
 _ANYWHERE = 8  # So many of those are replaced by any places, in case that word has no others.
 _FAMILIAR = 100  # A word's count, from which a larger one makes it read no smoother.
-_NOISES = 127
+_NOISES = 127  # Random numbers drawn for the words, by id modulo this.
 _OFFSETS = np.arange(-1, _LONGEST_SWAP + 1)[:, None]
 
 

@@ -18,8 +18,11 @@ _LONGEST = 26  # Words in a sentence. Each seven of them need another change, wh
 _ANY_LENGTH = range(SHORTEST_NEW, _LONGEST + 1)
 _SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
 _DRAFTS = 2  # Finished in each search, and a few more in the widest.
-_LONGEST_CLOSING = 16
-_CLOSINGS = 8  # Tried for the last characters of a text.
+_LONGEST_CLOSING = 16  # Words in the sentence that fills a text's last characters.
+_CLOSINGS = 8  # So many are tried.
+# Ever less fussy searches: whether only the wanted lengths will do, the breadth, and the patience,
+# which is how many times a good cost is then accepted.
+_SEARCHES = (True, 1, 2), (True, 1, 3.5), (False, 2, 6), (False, 16, 100), (False, 100, 100)
 _NO_START = Start()
 
 
@@ -156,23 +159,18 @@ class Writer:
     def _searches(
         self, wanted: Sequence[int], lengths: Sequence[int], start: Start
     ) -> Iterator[tuple[Wish, float]]:
-        """Ever less fussy ones, each with how many times a good cost will do after it."""
-        model = self._model
+        """Those that could find a new sentence, each with its patience."""
+        model, size = self._model, len(start.words)
         if (
-            start.words
+            size
             and model.vocabulary.ends[start.words[-1]]
             and not (model.is_chat or start.anywhere)
         ):
             return  # The start is a sentence's end, so it stands alone.
-        for allowed, breadth, patience in [
-            (wanted, 1, 2),
-            (wanted, 1, 3.5),
-            (lengths, 2, 6),
-            (lengths, 16, 100),
-            (lengths, 100, 100),
-        ]:
-            if allowed := [length for length in allowed if length > len(start.words)]:
-                yield (
-                    Wish(allowed, [n for n in lengths if n > len(start.words)], start, breadth),
-                    patience,
-                )
+        wanted, lengths = (
+            [length for length in each if length >= max(size + 1, SHORTEST_NEW)]
+            for each in (wanted, lengths)
+        )
+        for is_wanted, breadth, patience in _SEARCHES:
+            if allowed := wanted if is_wanted else lengths:
+                yield Wish(allowed, lengths, start, breadth), patience
