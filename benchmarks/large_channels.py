@@ -137,7 +137,7 @@ class World:
 
     async def rate(self, channel):
         reply = await self.run(channel, "rate", text=self.random.choice(self.lines) + " is it so")
-        assert "cosine" in reply.content.lower() or "score" in reply.content.lower(), reply
+        assert "out of 1" in reply.content, reply
 
     async def matrix(self, channel):
         assert (await self.run(channel, "matrix")).files
