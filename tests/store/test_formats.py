@@ -15,7 +15,7 @@ from bot.services.core import open_core
 from bot.services.operations import backup
 from bot.services.voices import Audience, Voices
 from bot.settings import Settings
-from bot.store import channels, members, sources
+from bot.store import channels, members, setups, sources
 from bot.store.sqlite import file, migrate
 from tests.markov.making import spelled
 
@@ -86,3 +86,8 @@ async def test_what_format_2_added_opens_whole(tmp_path):
         channel = await channels.find(core.database.reader, 2001)
         voice = await Voices(core).of(Audience(channel, lambda _: True))
         assert texts(voice.model) == ["the soup is ready", "the bread is warm"]
+        sql = core.database.reader
+        assert await setups.find(sql, 2000) == (2000, True, False, 1, 2001, 2300, "running")
+        states = {row.channel_id: row.state for row in await setups.channels_of(sql, 2000)}
+        assert states == {2001: "started", 2002: "started", 2003: "left out"}
+        assert await sql.column("SELECT text FROM history_endings") == ["Finished."]

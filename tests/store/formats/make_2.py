@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from bot.records import Address
 from bot.services.core import open_core
 from bot.settings import Settings
-from bot.store import channels, messages, servers, sources
+from bot.store import channels, messages, servers, setups, sources
 
 HERE = Path(__file__).parent
 KEY = "f1" * 32
@@ -27,6 +27,10 @@ async def fill(settings):
             row = messages.Row(f"{text}\x1e".encode(), channel_id + 100, 2200, 4, channel_id)
             source_id = await sources.messages_source(sql, channel_id)
             await messages.append(sql, channel_id, source_id, [row])
+        await setups.put(sql, setups.Setup(SERVER, True, False, 1, 2001, 2300, "running"))
+        started = [setups.SetupChannel(id, "started", True, True, 1, 1) for id in CHAT]
+        await setups.put_channels(sql, SERVER, [*started, setups.SetupChannel(2003, "left out")])
+        await sql.run("INSERT INTO history_endings VALUES (2301, 2002, ?, 'Finished.')", SERVER)
 
 
 if __name__ == "__main__":
