@@ -32,6 +32,7 @@ def _run(folder: Path, *command: str, **settings: str) -> Seconds:
 
     unwanted = "LOREM_", "PYTHONDONTWRITEBYTECODE"  # an installed copy is compiled
     env = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
+    os.sync()  # or our flush would wait for the file that markovify left unflushed
     before = processor()
     clock = timed(
         lambda: subprocess.run(

@@ -3,18 +3,22 @@
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.cli.model import STANDARD_INPUT, name_of, read
 from bot.cli.terminal import note, progress
 from bot.errors import LoremError
-from bot.records import Address, Channel, Source
 from bot.settings import Settings
 from bot.wording import count
+
+if TYPE_CHECKING:
+    from bot.records import Source
 
 
 def train(settings: Settings, given: Namespace) -> None:
     import asyncio
 
+    from bot.records import Address, Channel
     from bot.services.core import open_core
     from bot.services.training import Report, Training, Upload
     from bot.store import channels
@@ -59,7 +63,7 @@ def sources(settings: Settings, given: Namespace) -> None:
         print(f"Erased {line}" if given.remove else line)
 
 
-async def _sources(settings: Settings, channel_id: int, remove: list[int]) -> list[Source]:
+async def _sources(settings: Settings, channel_id: int, remove: list[int]) -> list["Source"]:
     """The channel's sources, or those that were to be removed, once they are."""
     from bot.services import forgetting
     from bot.services.core import open_core
