@@ -155,3 +155,18 @@ def test_a_lower_case_start_goes_on_as_sentences_do_that_open_with_it():
     said = [say(corpus("knight"), seed, "the", 30).split() for seed in range(40)]
     assert {words[0] for words in said} == {"the"}
     assert sum(words[1] in after_capital for words in said) > 30
+
+
+def test_other_capitals_or_quotes_do_not_make_a_sentence_new():
+    def bare(text):
+        return " ".join(re.sub('[".,!?]', "", text.lower()).split())
+
+    source = bare(corpus_text("knight")[0])
+    said = [say(corpus("knight"), seed, "the", sentences=1) for seed in range(100)]
+    assert [text for text in said if len(text.split()) > 7 and bare(text) in source] == []
+
+
+def test_a_text_too_short_for_a_join_keeps_to_real_pairs():
+    fox = model_of(["The quick brown fox jumps over the quick black dog."])
+    assert say(fox, start="brown", words=2) == "brown fox"
+    assert say(fox, start="black", words=2) == "black dog."

@@ -111,3 +111,18 @@ def test_any_first_message_is_enough_with_support(message, words):
     said = [say(model, seed, "", words, support=corpus("banter")) for seed in range(8)]
     assert not any(message in text.split("\n") for text in said)
     assert len(set(said)) > 2
+
+
+def test_no_message_is_given_back_with_just_a_word_changed():
+    messages = [line for line in corpus_text("banter") if len(line.split()) >= 7][:200]
+    model = learn(messages)
+    for seed in range(40):
+        words = say(model, seed).split()
+        same = [line.split() for line in messages if len(line.split()) == len(words)]
+        assert all(sum(map(str.__ne__, words, real)) >= 2 for real in same)
+
+
+@pytest.mark.parametrize("words", [None, 12, 60])
+def test_a_few_messages_are_enough_at_any_length(words):
+    model = learn(corpus_text("banter")[:8])
+    assert all(say(model, seed, words=words) for seed in range(10))

@@ -12,24 +12,32 @@ SHORTEST_NEW = 3  # Fewer words than this have no room for a join.
 _WHOLE_SENTENCE = 5  # No sentence of so many words stands in the source.
 
 
-def longest_allowed(length: Any) -> Any:
-    """The longest run of a sentence that may stand in the source: 70% of it, and at most 7.
+def longest_allowed(length: Any, is_chat: bool) -> Any:
+    """The longest run of a sentence that may stand in the source: 70% of a message, and at most 7.
 
-    >>> longest_allowed(np.array([2, 3, 4, 5, 8, 30])).tolist()
-    [2, 2, 3, 3, 6, 7]
+    >>> longest_allowed(np.array([3, 4, 5, 8, 30]), True).tolist()
+    [2, 3, 3, 6, 7]
     """
-    return np.minimum(np.maximum((7 * length + 4) // 10, SHORTEST_NEW - 1), LONGEST_COPY)
+    return np.minimum((7 * length + 4) // 10 if is_chat else length - 1, LONGEST_COPY)
 
 
 def fewest_changes(length: Any) -> Any:
-    """How many of a real sentence's words must change, so that nobody would call it theirs."""
+    """How many of a message's words must change, so that its author would not call it theirs."""
     return (3 * length + 5) // 10
 
 
-def too_like(words: Sequence[int], real: Sequence[int], typed: range) -> range | None:
-    """The longest stretch that the words keep of a real sentence, if they have changed too few."""
-    kept = [ours == theirs for ours, theirs in zip(words, real, strict=False)]
-    if kept.count(False) >= min(fewest_changes(len(words)), (len(words) - len(typed)) // 2):
+def too_like(stems: list[int], real: list[int], typed: range, is_chat: bool) -> range | None:
+    """A stretch to change, if a sentence keeps too much of a real one that it was made from.
+
+    Stems are compared, since other capitals or quotes do not make a sentence new.
+    """
+    kept = bytes(ours == theirs for ours, theirs in zip(stems, real, strict=False))
+    size = int(longest_allowed(len(stems), is_chat)) + 1
+    first = kept.find(b"\1" * size, max(typed.stop + 1 - size, 0) if size <= len(typed) else 0)
+    if first >= 0 and (is_chat or len(stems) >= _WHOLE_SENTENCE):
+        return range(first, first + size)
+    fewest = min(fewest_changes(len(stems)), (len(stems) - len(typed)) // 2)
+    if not is_chat or len(stems) - sum(kept) >= fewest:
         return None
     free = bytes(is_kept and place > 0 and place not in typed for place, is_kept in enumerate(kept))
     longest = max(free.split(b"\0"), key=len)
@@ -42,16 +50,15 @@ def is_short_copy(model: Model, words: list[int]) -> bool:
 
 
 def first_copy(
-    model: Model, before: Sequence[int], words: Sequence[int], typed: range, checked: int = 0
+    model: Model, before: Sequence[int], words: Sequence[int], typed: range
 ) -> range | None:
     """The places in a sentence of its first run that is copied and too long.
 
     A run may begin in the words `before` it. It is excused if all of it was `typed`.
-    Runs that end within the first `checked` words are known to be new.
     """
     text = [*before, *words]
     for first, stop in _runs(model, len(before), words):
-        excused = stop <= checked or (first in typed and stop - 1 in typed)
+        excused = first in typed and stop - 1 in typed
         if not excused and _stands(model, text[len(before) + first : len(before) + stop]):
             return range(max(first, 0), stop)
     return None
@@ -59,7 +66,11 @@ def first_copy(
 
 def _runs(model: Model, before: int, words: Sequence[int]) -> Iterator[tuple[int, int]]:
     """Every run that has to be new, in the order of their ends."""
-    size, ends, clause = int(longest_allowed(len(words))) + 1, model.vocabulary.ends.data, 0
+    size, ends, clause = (
+        int(longest_allowed(len(words), model.is_chat)) + 1,
+        model.vocabulary.ends.data,
+        0,
+    )
     if len(words) < _WHOLE_SENTENCE and not model.is_chat:
         size = LONGEST_COPY + 1  # See `is_short_copy`.
     for stop, word in enumerate(words, 1):

@@ -18,19 +18,20 @@ _LEAST = 0.02  # The squared distance between two words of one kind.
 _OTHER_CASE = np.float32(0.15)  # Added to a distance.
 _OTHER_ENDING = np.float32(0.1)  # Likewise for the last letter, and again for the last two.
 _WORST_WORD = 2.0  # Times the largest distance, since one misfit is enough to break a sentence.
-_BINDING = 0.4  # For each word that binds the next, as verbs and prepositions do.
+_BINDING = 0.55  # For each word that binds the next, as verbs and prepositions do.
 _COMMON = 0.002  # A word with a larger share of the text is mostly there for the grammar.
 _GRAMMAR_WORD = np.float32(0.25)
-_RARE_WORD = np.float32(0.12)  # Little is known about it.
+_RARE_WORD = np.float32(0.2)  # Little is known about it.
 _OTHER_MARKS = np.float32(1.5)
 _NEXT_WORD = 0.75  # Times the distance between the words that came next in the two sentences.
 BINDING_PLACE = 1.5  # Times how much the words bind that usually stand where a swap begins.
-JOIN = 0.5  # The same for a join, as a flat amount.
+OTHER_CONTEXT = 0.25  # A swap's word was seen after the last word, but not after the last two.
+JOIN = 0.4  # The same for a join, as a flat amount.
 # A jump makes neighbours of two words that never were.
-JUMP_AFTER_SWAP = 0.25
-JUMP_AT_JOIN = 0.7
+JUMP_AFTER_SWAP = 0.45
+JUMP_AT_JOIN = 1.0
 JUMP_BEFORE_SWAP = 1.5
-_USUAL_DOUBT = 1.9
+_USUAL_DOUBT = 2.2
 
 # The cost of a part of a sentence.
 AFTER_PAUSE = 3.0  # It is to open a sentence, but stood after a comma or the like.
@@ -39,25 +40,24 @@ BEFORE_START = 0.1  # The share of those two that counts for a word that is then
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
-NOISE = 0.7  # The most that chance adds, so that the same few parts do not always win.
-EXTENDED = -0.4  # It has the start put before it, which fits better than it seems to.
+NOISE = 0.85  # The most that chance adds, so that the same few parts do not always win.
+EXTENDED = 0.5  # It has the start put before its own first word.
 
 # The cost of a sentence.
 NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
-UNJOINED = 0.4  # It is one real sentence with swaps.
-UNCHANGED = 0.6  # For each word that swaps will have to change on top of the join.
+UNJOINED = 0.3  # It is one real sentence with swaps.
+UNCHANGED = 0.6  # For each word of a message that swaps will have to change on top of the join.
 MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
 DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
-RARER = 0.45  # For each factor of e by which a swap's word is rarer than the one it replaces.
+RARER = 0.25  # For each factor of e by which a swap's word is rarer than the one it replaces.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0  # It is a real one of under five words.
 TINY_COPY = 10.0  # It copies more, because a tiny prose text has nothing to swap in.
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
-DEAREST_EXTRA = 1.0  # The most that a swap may cost which no limit calls for.
-GOOD = 0.25  # For each word. A sentence that costs no more is taken without looking further.
+GOOD = 0.21  # For each word. A sentence that costs no more is taken without looking further.
 _WORDS_TO_A_SWAP = 6
 
 

@@ -44,9 +44,9 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
         of_heads += costs.HEADING * (likeness.case.take(new[:-1]) == CAPITALS).cumsum(axis=0)
 
     # The sooner the last new word comes, the more of the tail is a copy that needs swaps.
-    limit = longest_allowed(tails.lengths)
+    limit = longest_allowed(tails.lengths, model.is_chat)
     copied = costs.of_copy(tails.lengths - places, limit)[..., None]
-    fewest = fewest_changes(tails.lengths)[:, None]
+    fewest = fewest_changes(tails.lengths)[:, None] * model.is_chat
     ahead, swaps, news = np.empty_like(cost), copied[0], np.zeros_like(cost[0])
     for last in range(len(cost)):
         swaps = np.where(changed[last], copied[last + 1], swaps)

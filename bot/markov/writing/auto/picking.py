@@ -16,7 +16,7 @@ from bot.markov.writing.auto.support import Source
 _SAMPLE = 600  # Sentences, or places of the start, from which parts are picked.
 _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the share.
 # Some tails join better than others, and would be in every text if many were on offer.
-_TAILS = 2
+_TAILS = 3
 _TAILS_FOR_A_START = 12  # Few open as the start does. One for each 100 sentences, up to this.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
 # How often each of the start's own sentences is offered as a tail, and at most any of them.

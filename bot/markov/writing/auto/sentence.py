@@ -100,24 +100,22 @@ class Maker:
 
     def _swap(self, draft: Draft, typed: range) -> float:
         """Changes the draft's words until they are new enough, and returns what that cost."""
-        model, words, cost, checked = self._model, draft.words, 0.0, 0
-        reals = [model.ids[first : first + len(words)].tolist() for first in draft.parts]
+        model, words, cost = self._model, draft.words, 0.0
+        stem = model.derived(likeness_of).stem
+        reals = [stem.take(model.ids[first:][: len(words)]).tolist() for first in set(draft.parts)]
         for _ in words:
             checkpoint()
-            copy = first_copy(model, self._before, words, typed, checked)
-            alike = copy or next(
-                filter(None, (too_like(words, real, typed) for real in reals)), None
-            )
-            if not alike:
+            stems = stem.take(words).tolist()
+            # Comparing with the two real sentences is quick, and finds most copies.
+            alike = filter(None, (too_like(stems, real, typed, model.is_chat) for real in reals))
+            copy = next(alike, None) or first_copy(model, self._before, words, typed)
+            if not copy:
                 return cost
-            swap = best_swap(model, words, alike, typed, self._may_jump, self._rng)
-            # Prose that breaks no limit is not made worse for the sake of being newer.
-            if not copy and not model.is_chat and (not swap or swap.cost > costs.DEAREST_EXTRA):
-                return cost
+            swap = best_swap(model, words, copy, typed, self._may_jump, self._rng)
             if not swap:
                 break
             words[swap.place : swap.place + len(swap.words)] = swap.words
-            cost, checked = cost + swap.cost, swap.place
+            cost += swap.cost
         return math.inf if model.is_chat or self._may_jump else cost + costs.TINY_COPY
 
     def _blemishes(self, words: list[int], spelled: list[str]) -> float:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.markov.arrays import Indices
 from bot.markov.index.model import END, Model
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import longest_allowed
 from bot.markov.writing.auto.likeness import likeness_of
 
 _LONGEST_SWAP = 2
-_PLACES = 80  # Of the word before a swap, whose next words are tried.
-_ANYWHERE = 8  # So many of those are replaced by any places, in case that word has no others.
+# How many words are tried that follow any word, the same word, and the same two words.
+_SAMPLES = 6, 56, 28
 _FAMILIAR = 100  # A word's count, from which a larger one makes it read no smoother.
 _NOISES = 127  # Random numbers drawn for the words, by id modulo this.
 _OFFSETS = np.arange(-1, _LONGEST_SWAP + 1)[:, None]
@@ -39,12 +40,7 @@ def best_swap(
     places = np.array(copy) + _OFFSETS
     ours = np.array([*words, *[END] * (_LONGEST_SWAP + 1)], np.uint32).take(places)
     before, old = ours[0], ours[1:, :, None]
-    first, count = model.rows.take(before), model.rows.take(before + 1) - model.rows.take(before)
-    chance = rng.random((len(copy), _PLACES))
-    ranks = first[:, None] + chance * count[:, None]
-    ranks[:, :_ANYWHERE] = chance[:, :_ANYWHERE] * model.words
-    positions = model.order.take(ranks.astype(np.int64), mode="clip").astype(np.int64)
-    positions[:, _ANYWHERE:] += 1
+    positions = _candidates(model, words, copy, rng)
     theirs = model.ids.take(positions + _OFFSETS[:, None], mode="clip")
     if not model.is_chat:  # What follows a sentence's end is of no account.
         theirs[1:][(places[1:] >= length)] = END
@@ -57,6 +53,8 @@ def best_swap(
     )
     doubt += np.where(theirs[0] == before[:, None], 0, jump_before)
     doubt += costs.BINDING_PLACE * likeness.binding_next.take(likeness.kind.take(before))[:, None]
+    earlier = np.array([words[place - 2] if place > 1 else END for place in copy])[:, None]
+    doubt += costs.OTHER_CONTEXT * (model.ids.take(positions - 2, mode="clip") != earlier)
     cost = costs.of_doubt(doubt)
     cost += costs.REPEATED_WORD * (theirs[1] == np.array(words)[:, None, None]).any(axis=0)
     counts = [model.rows[1:].take(ids) - model.rows.take(ids) for ids in (old[0], theirs[1])]
@@ -65,7 +63,7 @@ def best_swap(
     barred = np.logical_or.accumulate(
         (last >= length) | ((typed.start <= last) & (last < typed.stop))
     )
-    limit = longest_allowed(length)
+    limit = longest_allowed(length, model.is_chat)
     barred |= _OFFSETS[2:] + 1 > limit
     needed = np.where(barred, np.inf, costs.of_copy(length - 1 - last, limit))
     # By word, or a word that was drawn many times would always have the least.
@@ -82,3 +80,13 @@ def best_swap(
     if outlook[best] == np.inf:
         return None
     return Swap(float(cost[best]), copy[place], theirs[1 : size + 2, place, column].tolist())
+
+
+def _candidates(model: Model, words: list[int], copy: range, rng: np.random.Generator) -> Indices:
+    """For each place of the copy, positions of words that could stand there."""
+    contexts = [[words[max(place - size, 0) : place] for size in range(3)] for place in copy]
+    spans = np.array([[(*model.span(each), len(each)) for each in row] for row in contexts])
+    start, stop, size = spans.repeat(_SAMPLES, axis=1).transpose(2, 0, 1)
+    ranks = start + (rng.random(start.shape) * (stop - start)).astype(np.int64)
+    positions: Indices = model.order.take(ranks, mode="clip") + size
+    return positions

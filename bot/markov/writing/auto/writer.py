@@ -22,7 +22,7 @@ _LONGEST_CLOSING = 16  # Words in the sentence that fills a text's last characte
 _CLOSINGS = 8  # So many are tried.
 # Ever less fussy searches: whether only the wanted lengths will do, the breadth, and the patience,
 # which is how many times a good cost is then accepted.
-_SEARCHES = (True, 1, 2), (True, 1, 3.5), (False, 2, 6), (False, 16, 100), (False, 100, 100)
+_SEARCHES = (True, 1, 1.7), (True, 1, 3.5), (False, 2, 8), (False, 16, 100), (False, 100, 100)
 _NO_START = Start()
 
 
