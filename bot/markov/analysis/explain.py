@@ -60,7 +60,7 @@ class Explanation:
     def _run_lines(self, names: Sequence[str]) -> list[str]:
         lines = [
             f"This text is made of {count(sum(bool(run.words) for run in self.runs), 'run')} of "
-            "words from the source. Two runs join at words that both have, shown in [brackets]."
+            "words from the source. Words that two runs share, if any, are in [brackets]."
         ]
         several = len({run.model for run in self.runs if run.words} | {0}) > 1
         for (words, shared, model), after in pairwise([*self.runs, Run(())]):

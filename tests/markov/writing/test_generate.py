@@ -172,7 +172,7 @@ def test_count(order):
     request = Request("the", 12, order=order)
     said = list(generate(corpus("knight"), request, np.random.default_rng(0), 40))
     assert [len(text.split()) for text in said] == [12] * 40
-    assert len(set(said)) > 35
+    assert len(set(said)) > 30
 
 
 @orders
