@@ -36,7 +36,7 @@ _KNOWN_KEY = r"""(?ax)
 _TURN = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[a-zA-Z])"
 
 _DASH = r"\u2010-\u2015\u2212\u30fc-"
-_BREAK = rf"[ ().{_DASH}]{{1,3}}"
+_BREAK = rf"[ ().·_{_DASH}]{{1,3}}"
 # Not in the middle of a number. After four digits, a comma separates the numbers of a list.
 _START = r"(?=[\d+(])(?<!\d)(?<!\d[.:])(?:(?<!\d,)|(?<=\d{4},))"
 _STOP = r"(?![a-wyzA-Z\d]|[.:]\d)"  # An x may bring an extension.
@@ -44,11 +44,12 @@ _STOP = r"(?![a-wyzA-Z\d]|[.:]\d)"  # An x may bring an extension.
 # Without a + or a 0 in front, a phone number must be grouped as some country groups them.
 _PHONE = rf"""(?x) {_START} (?=
     (?: (?P<international> \+ \ ?\(? (?!\d+\.\d+(?![.\d])) \d (?:(?:{_BREAK})?\d){{7,14}} )
-      | (?P<national> (?<![a-zA-Z]) (?<!\d[/-]) \(? (?!\d\d\D\d\d\D(?:19|20)\d\d(?!\d)) 0\d
+      | (?P<national> (?<![a-zA-Z]) (?<!\d[/_-]) \(? (?!\d\d\D\d\d\D(?:19|20)\d\d(?!\d)) 0\d
                       (?:(?:{_BREAK}|\ ?/\ ?)?\d){{7,13}} )
       | (?P<grouped>
           (?:[178]{_BREAK})? \(? (?!1\d\d\ ) \d{{3}} {_BREAK} \d{{3}} {_BREAK} \d\d [ -]? \d\d
         | \(\d{{2,4}}\) \ ? \d{{3,5}} [ {_DASH}]? \d{{4}}
+        | [6-9]\d\d (?:[ -]\d\d){{3}}
         | 1[3-9]\d [ -] \d{{4}} [ -] \d{{4}}
         | (?!\d{{4}}0.\d{{4}}0) [6-9]\d{{4}} [ -] \d{{5}}
         | (?<![\w$€£-]) (?!\d\d0-\d{{3}}0) [2-9]\d\d - \d{{4}} (?!-\d) )
@@ -56,11 +57,13 @@ _PHONE = rf"""(?x) {_START} (?=
     ) {_STOP} )
 """
 _CARD = rf"""(?x) {_START} (?=
-    (?P<card> \d{{4}} (?: (?:{_BREAK}\d{{4}}){{3}} | {_BREAK}\d{{6}}{_BREAK}\d{{4,5}}
+    (?P<card> \d{{4}} (?: (?:(?:{_BREAK}|/)\d{{4}}){{3}} | {_BREAK}\d{{6}}{_BREAK}\d{{4,5}}
                         | \d{{9,12}} | \d{{15}} ) ) (?!\d) )
 """
 # After a letter, as in v1.2.3.4, one digit starts a version.
-_IPV4 = r"(?<!\d)(?<!\d\.)(?!(?<=[a-zA-Z_-])\d\.)(?P<ipv4>\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)"
+_IPV4 = r"""(?x) (?<!\d) (?<!\d\.) (?!(?<=[a-zA-Z_-])\d\.)
+    (?P<ipv4> \d{1,3} (?: (?: \. | \[\.\] | 。\ ? ) \d{1,3} ){3} ) (?!\.?\d)
+"""
 _IPV6 = r"(?i)(?<![a-z\d])(?P<ipv6>[\da-f]{4}(?::[\da-f]{0,4}){2,7})(?![a-z\d])"
 _FIGURES = r"[\d+(][^a-zA-Z\n]{6,}+"  # Where the patterns for numbers are worth trying.
 
@@ -89,10 +92,15 @@ def _digits(text: str) -> list[int]:
 
 
 def _is_phone(number: str) -> bool:
-    """Not a round number, a list of round numbers, or a row of bits."""
+    """Not a round number, a list of round numbers, a row of bits, or one digit repeated."""
     digits, words = _digits(number), number.split()
-    is_list = len(words) > 2 and all(word.endswith("0") for word in words)
-    return max(digits) > 1 and any(digits[-5:]) and not is_list
+    is_list = len(words) > 2 and all(map(_is_round, words))
+    return max(digits) > 1 and len(set(digits)) > 1 and any(digits[-5:]) and not is_list
+
+
+def _is_round(word: str) -> bool:
+    """To a person, as 250 is, or to a computer, as 512 is."""
+    return word.endswith("0") or (word.isdecimal() and int(word) % 128 == 0)
 
 
 def _is_unbroken_phone(number: str) -> bool:
@@ -107,7 +115,13 @@ def _is_card(number: str) -> bool:
         return False
     doubled = (sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
     is_valid = (sum(digits[::-2]) + sum(doubled)) % 10 == 0
-    return is_valid or (not number.isdecimal() and any(digits[2:4] + digits[6:8]))
+    is_grouped = not number.isdecimal() and "/" not in number  # Slashes mostly set out a list.
+    return is_valid or (is_grouped and any(digits[2:4] + digits[6:8]))
+
+
+def _is_ipv4(text: str) -> bool:
+    """Not `1.000.000.000`, which is how many languages write a large number."""
+    return max(map(int, re.findall(r"\d+", text))) < 256 and not text.endswith(".000")
 
 
 # By the name of a pattern's group: whether what it matched is a secret.
@@ -118,7 +132,7 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "grouped": _is_phone,
     "unbroken": _is_unbroken_phone,
     "card": _is_card,
-    "ipv4": lambda text: max(map(int, text.split("."))) < 256,
+    "ipv4": _is_ipv4,
     "ipv6": lambda text: bool(_digits(text)) and ("::" in text or text.count(":") == 7),
 }
 _EMOJI = r"(?a)<a?:\w{2,32}:\d{17,20}>"

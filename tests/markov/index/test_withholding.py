@@ -31,7 +31,9 @@ def test_what_is_ordinary_stays(text):
     assert spelled(learn([f"it is {text} ok"])) == [f"it is {text} ok".split()]
 
 
-@pytest.mark.parametrize("number", ["090-1234-5678", "０９０－１２３４－５６７８"])
+@pytest.mark.parametrize(
+    "number", ["090-1234-5678", "０９０－１２３４－５６７８", "198。51。100。23"]
+)
 def test_a_secret_in_text_without_spaces(number):
     words = "".join(learn([f"私の電話は{number}です。今日は天気です。"]).vocabulary.words())
     assert "天気" in words and not any(map(str.isdecimal, words))
