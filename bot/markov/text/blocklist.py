@@ -15,14 +15,18 @@ from bot.markov.text.characters import as_seen
 from bot.markov.text.punctuation import PAUSES, SENTENCE_ENDS
 from bot.markov.text.words import SEAM, is_letter, is_unspaced, lower
 
-# An ordinary accent makes another word (año, ano). No language spells as these do: with accents
-# that fit no letter, with three accented letters in a row, or with two alphabets in one word.
+# An ordinary accent makes another word (año, ano). A disguise is what no language writes: accents
+# that fit no letter, three accented letters in a row, two alphabets in one word, or a row of the
+# letters that flags are made of.
 _DISGUISE = regex.compile(
     r"(?V1)[\p{Latin}\p{Cyrillic}\p{Greek}]\p{M}|[\p{Latin}--\p{ASCII}]{3}"
     r"|[a-z][\p{Cyrillic}\p{Greek}]|[\p{Cyrillic}\p{Greek}][a-z]"
+    r"|\p{Cyrillic}\p{Greek}|\p{Greek}\p{Cyrillic}|\p{Regional_Indicator}{3}"
 )
 _ACCENT = regex.compile(r"\p{M}")
-_LOOK_ALIKES = str.maketrans("авсԁенһіјкморѕтхуαβεικνορτυχ", "abcdehhijkmopstxyabeikvoptux")
+_LOOK_ALIKES = str.maketrans("авсԁенһіјкморѕтхуαβεηικνορτυχ", "abcdehhijkmopstxyabehikvoptux")
+_LOOK_ALIKES |= {ord("🇦") + n: ord("a") + n for n in range(26)}
+_SPELLED_OUT = regex.compile(rf"\b[a-zа-я](?: {SEAM}?[a-zа-я]\b){{2,}}")  # h e c k
 _is_spaced_letter = CharacterTable(lambda each: is_letter(each) and not is_unspaced(each))
 
 
@@ -105,6 +109,8 @@ def blocked_parts(parts: list[str], blocked: frozenset[str]) -> set[int]:
     ordinary, undisguised = blocklists(blocked)
     text = SEAM.join(parts)
     written, seen = lower(text), lower(as_seen(text))
+    if " " in seen:
+        seen = _SPELLED_OUT.sub(lambda letters: letters[0].replace(" ", "-"), seen)
     # Both count: `bad™` holds a word as it is written, and `ｂａｄ` as it is seen.
     readings = [(reading, ordinary) for reading in {written, seen}]
     if not seen.isascii():

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.markov.text.blocklist import blocked_parts, holds_blocked
 from bot.markov.text.words import fold, join, split
 from tests.markov.making import learn, spelled
 
@@ -27,7 +28,7 @@ def test_not_caught_inside_another_word(word, blocked):
 DISGUISES = [
     *["he)ck", "so_he”ck!", "h.e.c.k", "h-e-c-k", "he\u200dck", "he\ufe0fck", "he\u3164ck"],
     *["he\U000e0041ck", "ｈｅｃｋ", "𝐡𝐞𝐜𝐤", "𝐇𝐄)𝐂𝐊", "ⓗⓔⓒⓚ", "🅷🅴🅲🅺", "ʜᴇᴄᴋ", "heck™", "hеck"],
-    *["h\u0338e\u0338c\u0338k\u0338", "hé\u0316\u0302ck", "ḧéćḱ"],
+    *["h\u0338e\u0338c\u0338k\u0338", "hé\u0316\u0302ck", "ḧéćḱ", "ΗΕСΚ", "🇭\u200b🇪\u200b🇨\u200b🇰"],
 ]
 
 
@@ -48,6 +49,17 @@ def test_another_word_is_no_disguise(word, blocked):
 @pytest.mark.parametrize(("word", "stored"), [("Ёж", "ёж"), ("еж", "ёж"), ("heck", "ｈｅｃｋ")])
 def test_a_stored_word_need_not_be_folded_as_today(word, stored):
     assert spelled(learn([word], blocked=frozenset([stored]))) == [[None]]
+
+
+def test_a_flag_is_not_its_letters():
+    assert kept("🇮🇹 it", "it") == ["🇮🇹", None]
+    assert kept("🇮🇹 it", "🇮🇹") == [None, "it"]
+
+
+def test_a_word_spelled_out_is_caught_but_neighbouring_words_are_not():
+    blocked = frozenset(["heck"])
+    assert blocked_parts(["a ", "H ", "e ", "c ", "k! ", "ok"], blocked) == {1, 2, 3, 4}
+    assert not holds_blocked("he c k, h e ck, h e c kite", blocked)
 
 
 def test_words_with_symbols():
