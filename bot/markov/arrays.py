@@ -13,12 +13,12 @@ Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Item = TypeVar("Item", bound=np.generic)
 
-CHUNK = 1 << 15
+SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads a number over all 64 bits.
 
 
-def chunks(length: int) -> Iterator[slice]:
-    """Slices short enough that the temporaries of a long computation stay in the CPU's cache."""
-    return (slice(start, start + CHUNK) for start in range(0, length, CHUNK))
+def chunks(length: int, size: int = 1 << 15) -> Iterator[slice]:
+    """Slices that cover a length. By default, what is computed from one fits the CPU's cache."""
+    return (slice(start, start + size) for start in range(0, length, size))
 
 
 def look_up(

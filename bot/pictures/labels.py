@@ -11,7 +11,7 @@ import regex
 from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont
 
-from bot.markov.analysis.terms import CUSTOM_EMOJI
+from bot.markov.text.words import CUSTOM_EMOJI
 from bot.pictures.fonts import COLOUR_EMOJI_SIZE, font_for, plain_font, shapes
 
 GRAPHEME = regex.compile(r"\X")
@@ -30,12 +30,11 @@ Run = tuple[str, FreeTypeFont]
 def label(token: str, size: int, width: int, colour: str) -> Image.Image:
     """The token on a clear background, cut short with an ellipsis if wider than `width`."""
     text = regex.sub(CUSTOM_EMOJI, lambda emoji: f":{emoji[0].split(':')[1]}:", token)
-    code_points = (_code_point(character, size) for character in text)
     # Code points stand in for a token with nothing to see, or too intricate to draw, as ﷽ is.
     with suppress(OSError):
         if INVISIBLE.sub("", text):
             return _line(_pieces(text, size), size, width, colour)
-    return _line(code_points, size, width, colour)
+    return _line((_code_point(character, size) for character in text), size, width, colour)
 
 
 def _line(offered: Iterator[Run], size: int, width: int, colour: str) -> Image.Image:

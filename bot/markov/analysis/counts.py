@@ -1,30 +1,19 @@
 """C(u,v): how often v follows u. For whole words, it is read from the model's index."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.markov.arrays import Ids, Indices, look_up
-from bot.markov.index.build import Builder
 from bot.markov.index.model import END, FIRST_WORD, GAP, Model
-from bot.markov.pacing import checkpoint
+from bot.markov.pacing import paced as paced
 from bot.markov.text.punctuation import PHRASE_END
-from bot.markov.text.words import PASSAGE_END
 
 Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.
 Span = tuple[int, int]  # A range of the model's `order`.
-Item = TypeVar("Item")
-_MOST_SPANS = 32
-
-
-def paced(items: Iterable[Item]) -> Iterator[Item]:
-    """The items, with a checkpoint before each."""
-    for item in items:
-        checkpoint()
-        yield item
+_MOST_SPANS = 32  # Each word that has two ids could double them.
 
 
 class Counts(ABC):
@@ -137,10 +126,3 @@ def _tally(words: Ids, leaving_out: list[int]) -> Tally:
     distinct, times = np.unique(words, return_counts=True)
     kept = ~np.isin(distinct, leaving_out)
     return distinct[kept].astype(np.int64), times[kept]
-
-
-def text_model(text: str, blocked: frozenset[str] = frozenset()) -> Model:
-    """A text as a model of one passage, so that both are counted by the same code."""
-    builder = Builder(blocked=blocked)
-    builder.add((text + PASSAGE_END).encode(), -1)
-    return builder.finish()

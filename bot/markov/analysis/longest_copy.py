@@ -11,12 +11,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.analysis.counts import Span, ids_of, paced, positions_in, spans_of, word_tokens
-from bot.markov.arrays import Ids
+from bot.markov.analysis.counts import Span, ids_of, positions_in, spans_of, word_tokens
+from bot.markov.arrays import SCRAMBLER, Ids
 from bot.markov.index.model import DEPTH, Model
+from bot.markov.pacing import paced
 
 STRETCH = 1 << 15  # Words hashed at a time: few enough to stay in the processor's cache.
-BASE = np.uint64(0x9E3779B97F4A7C15)
 SIEVE_BITS = 18
 
 
@@ -27,7 +27,7 @@ class RunHashes:
         self.ids = ids
         self._sums = np.zeros(len(ids) + 1, np.uint64)
         np.cumsum(ids * powers[: len(ids)], out=self._sums[1:])
-        # Lifts each run to the same power of BASE, wherever it starts.
+        # Lifts each run to the same power of SCRAMBLER, wherever it starts.
         self._lifts = powers[::-1]
 
     def hashes(self, length: int) -> NDArray[np.uint64]:
@@ -67,7 +67,7 @@ def _longest_from(model: Model, wanted: Ids, positions: Ids) -> tuple[int, int |
     """As `longest_copy`, given the positions where the run may begin."""
     tokens = model.derived(word_tokens)
     step = max(STRETCH, len(wanted))
-    powers = np.full(step + len(wanted), BASE).cumprod(dtype=np.uint64)
+    powers = np.full(step + len(wanted), SCRAMBLER).cumprod(dtype=np.uint64)
     runs = RunHashes(wanted, powers)
     longest, key = 0, None
     for start in paced((np.flatnonzero(np.bincount(positions // step)) * step).tolist()):

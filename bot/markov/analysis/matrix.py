@@ -14,10 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.errors import LoremError, UnknownStartError
-from bot.markov.analysis.counts import Counts, WordCounts, paced, text_model, word_tokens
+from bot.markov.analysis.counts import Counts, WordCounts, word_tokens
 from bot.markov.analysis.terms import NO_TERM, TermCounts, split_terms
 from bot.markov.arrays import Indices
+from bot.markov.index.build import model_of
 from bot.markov.index.model import END, Model
+from bot.markov.pacing import paced
 from bot.markov.text.words import join
 from bot.markov.writing.request import MAX_ORDER
 from bot.markov.writing.starts import spellings_of
@@ -99,13 +101,7 @@ class Matrix:
         for token, row in zip(self.tokens, self.probabilities.tolist(), strict=True):
             lines.append([token, *(f"{chance:.3g}" for chance in row)])
         widths = [max(map(_cells, column)) for column in zip(*lines, strict=True)]
-        return "\n".join(
-            "  ".join(
-                " " * (width - _cells(text)) + text
-                for text, width in zip(line, widths, strict=True)
-            )
-            for line in lines
-        )
+        return "\n".join("  ".join(map(_right_aligned, line, widths)) for line in lines)
 
 
 def next_words(model: Model, word: str, limit: int | None = None) -> Row:
@@ -133,7 +129,7 @@ def text_matrix(
     blocked: frozenset[str] = frozenset(),
 ) -> Matrix:
     """The matrix of a cleaned text. Blocked words are left out, as in a model."""
-    return model_matrix(text_model(text, blocked), tokens, size, around)
+    return model_matrix(model_of([text], blocked=blocked), tokens, size, around)
 
 
 def model_matrix(
@@ -204,6 +200,10 @@ def _heaviest(weights: Indices, first_places: Indices, size: int) -> Indices:
     lightest = np.sort(weights)[-size:][0]
     tokens = np.flatnonzero(weights >= max(lightest, 1))
     return tokens[np.lexsort((first_places[tokens], -weights[tokens]))[:size]]
+
+
+def _right_aligned(text: str, width: int) -> str:
+    return " " * (width - _cells(text)) + text
 
 
 def _cells(text: str) -> int:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.errors import LoremError
-from bot.markov.analysis.counts import paced, text_model
 from bot.markov.analysis.longest_copy import longest_copy
 from bot.markov.analysis.terms import TermCounts
+from bot.markov.index.build import model_of
 from bot.markov.index.model import Model
+from bot.markov.pacing import paced
 from bot.wording import count
 
 # How many times in a million each common term occurs. benchmarks/usual_english.py writes it.
@@ -74,7 +75,7 @@ class Rating:
 
 def rate(model: Model, text: str) -> Rating:
     """Rates a cleaned text."""
-    rated = text_model(text)
+    rated = model_of([text])
     ours = TermCounts(rated)
     if not ours.pairs:
         raise LoremError("A rating compares pairs of words. Give a text of at least two words.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.markov.arrays import Ids, chunks, code_points, where
 from bot.markov.index.model import FIRST_WORD, Text
-from bot.markov.pacing import checkpoint
+from bot.markov.pacing import paced
 from bot.markov.text.blocklist import Blocklist, blocked_parts, blocklists
 from bot.markov.text.characters import as_seen
 from bot.markov.text.words import is_unspaced, lower, touches
@@ -21,8 +21,8 @@ def blocked_positions(text: Text, blocked: frozenset[str]) -> Ids:
     is_blocked = np.zeros(len(vocabulary), np.bool_)
     # Batches of nothing but ASCII are much quicker to read, so those words are put together.
     is_ascii = np.maximum.reduceat(vocabulary.text, vocabulary.offsets[:-1].astype(np.int64)) < 128
-    for batch in np.array_split(is_ascii.argsort(kind="stable"), len(vocabulary) // _BATCH + 1):
-        checkpoint()
+    ids = is_ascii.argsort(kind="stable")
+    for batch in paced(ids[chunk] for chunk in chunks(len(ids), _BATCH)):
         spelled = [word + "\n" for word in vocabulary.spell(batch)]
         is_blocked[batch[list(blocked_parts(spelled, blocked))]] = True
     positions = where(is_blocked, text.ids)
@@ -40,8 +40,7 @@ def _across_segments(
 ) -> Iterator[int]:
     """The positions of segments that spell a blocked word together with their neighbours."""
     endings = {word[start:] for word in blocked.words for start in range(1, len(word) - 1)}
-    for position in _suspects(ids, seen, blocked.words):
-        checkpoint()
+    for position in paced(_suspects(ids, seen, blocked.words)):
         yield from _spanning(ids, words, seen, position, blocked)
         # A walk could spell one from three segments that never stood together in the text,
         # so the pair that would finish it is broken too.

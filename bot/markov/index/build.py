@@ -11,15 +11,13 @@ from itertools import islice
 import numpy as np
 
 from bot.markov.arrays import Bytes, Flags, Indices, chunks, insert, look_up, offsets_of
-from bot.markov.index.editing import censored, censored_text, extended, gapped, without
+from bot.markov.index.editing import censored, censored_text, extended, gapped
 from bot.markov.index.interning import KEY_BYTES, Interner
 from bot.markov.index.model import DEPTH, END, FIRST_WORD, Model, Text
 from bot.markov.index.sorting import sort_all
 from bot.markov.index.vocabulary import LINE_FEED, Lines, Vocabulary
 from bot.markov.index.withholding import withheld_positions
 from bot.markov.text.words import MAX_WORD, PASSAGE_END, needs_separating, separate
-
-__all__ = ["Builder", "model_of", "without"]
 
 _PIECE_BYTES = 1 << 17
 _WHITE_SPACE = re.compile(b"[\0- ]")

@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.arrays import Bytes, Flags, Ids, Indices, ranges
+from bot.markov.arrays import SCRAMBLER, Bytes, Flags, Ids, Indices, ranges
 
 KEY_BYTES = 16
 # For each length of word, a mask that blanks the bytes after the word's end.
 _MASKS = (np.tri(KEY_BYTES + 1, KEY_BYTES, -1, np.uint8) * np.uint8(255)).view(np.uint64)
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_SECOND_SCRAMBLER = np.uint64(0xC2B2AE3D27D4EB4F)
 _MAX_SLOT_BITS = 18
 
 
@@ -36,7 +36,7 @@ class Interner:
         windows: np.ndarray = np.ndarray(len(data) - KEY_BYTES, f"V{KEY_BYTES}", data, strides=(1,))
         keys = windows[starts].view(np.uint64).reshape(-1, 2)
         keys &= _MASKS.take(lengths, axis=0, mode="clip")
-        hashes = keys[:, 0] * _SCRAMBLE[0] + keys[:, 1] * _SCRAMBLE[1]
+        hashes = keys[:, 0] * SCRAMBLER + keys[:, 1] * _SECOND_SCRAMBLER
         slots = (hashes >> (64 - self._bits)).view(np.int64)
 
         numbers: Ids = self._numbers.take(slots)

@@ -11,7 +11,7 @@ import numpy as np
 from bot.markov.arrays import CharacterTable, Flags, Ids, Indices, code_points, ranges, where
 from bot.markov.index.model import END, Text
 from bot.markov.index.vocabulary import Vocabulary
-from bot.markov.pacing import checkpoint
+from bot.markov.pacing import paced
 from bot.markov.text.bot_commands import PREFIXES, is_bot_command
 from bot.markov.text.characters import as_seen
 from bot.markov.text.secrets import FEWEST_DIGITS, MOST_WORDS, SHORTEST_KEY, secret_words
@@ -60,8 +60,7 @@ def _survey(vocabulary: Vocabulary) -> list[Indices]:
 
 def _secrets_among(vocabulary: Vocabulary, suspects: Indices) -> Flags:
     is_secret = np.zeros(len(vocabulary), np.bool_)
-    for start in range(0, len(suspects), _BATCH):
-        checkpoint()
+    for start in paced(range(0, len(suspects), _BATCH)):
         batch = suspects[start : start + _BATCH]
         is_secret[batch[list(secret_words(vocabulary.spell(batch), "\n"))]] = True
     return is_secret
@@ -77,8 +76,7 @@ def _spread_secrets(text: Text, positions: Ids, digits: Indices) -> Iterator[Ind
     runs = ranges(positions[firsts[long_enough]], sizes)
     ids = text.ids[runs]
     ids[sizes.cumsum() - 1] = END
-    for start in range(0, len(runs), _BATCH):
-        checkpoint()
+    for start in paced(range(0, len(runs), _BATCH)):
         words = [w or "\n" for w in text.vocabulary.spell(ids[start:][: _BATCH + MOST_WORDS])]
         yield runs[start:][list(secret_words(words, " ", starting_before=_BATCH))]
 

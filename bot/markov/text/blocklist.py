@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from bot.markov.arrays import CharacterTable, Ids, code_points
+from bot.markov.arrays import SCRAMBLER, CharacterTable, Ids, code_points
 from bot.markov.text.characters import as_seen
 from bot.markov.text.punctuation import PAUSES, SENTENCE_ENDS
 from bot.markov.text.words import SEAM, is_letter, is_unspaced, lower
@@ -76,7 +76,7 @@ class Blocklist:
 
 def _scrambled(codes: Ids) -> NDArray[np.uint64]:
     """Large numbers, so that different characters hardly ever have the same sum."""
-    numbers: NDArray[np.uint64] = (codes + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    numbers: NDArray[np.uint64] = (codes + np.uint64(1)) * SCRAMBLER
     numbers ^= numbers >> np.uint64(29)
     return numbers
 

@@ -57,6 +57,7 @@ CLOSING_MARKS = _CLOSE_PUNCTUATION + _EITHER_WAY
 # mostly parts of drawn faces. Project Gutenberg's _italics_ pair up as quotes do.
 BRACKETS = dict(zip("([{（［「『《〈【〔", ")]}）］」』》〉】〕", strict=True))
 QUOTES = dict(zip("\"“„”«»'‘‚‹›_", "\"”“”»«'’‘›‹_", strict=True))
+PAIRED_MARKS = "".join(opener + closer for opener, closer in (BRACKETS | QUOTES).items())
 
 # The scripts are ranges, to put between the brackets of a pattern. Korean is written with spaces.
 THAI = "\u0e01-\u0e3a\u0e40-\u0e5b"

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.markov.pacing import checkpoint
-from bot.markov.text.punctuation import BRACKETS, QUOTES
+from bot.markov.text.punctuation import BRACKETS, PAIRED_MARKS, QUOTES
+from bot.markov.text.words import CUSTOM_EMOJI
 
 CLOSERS = BRACKETS | QUOTES
 DEEPEST = 8  # Marks that may be open at once. Any more are strays.
 _CLOSING_BRACKETS = frozenset(BRACKETS.values())
 APOSTROPHES = "'’"
-MARK = re.compile("[" + re.escape("".join([*CLOSERS, *CLOSERS.values()])) + "]")
+MARK = re.compile(f"[{re.escape(PAIRED_MARKS)}]")
 _LETTERS = re.compile(r"[^\W_](?:.*[^\W_])?")
 NOT_MARKS = re.compile(
     r"""
@@ -22,8 +23,8 @@ NOT_MARKS = re.compile(
     | ^>?[:;=]['-]?[()\[\]{}]+[.,!?]*$ | ^[()]-?[:;=]$        # :) ;-( (:
     | (?<=\w)[:;]-?[()]+$                                     # thanks:)
     | ^[^\w"“”«»()]+_+[^\w"“”«»()]+$ | ^_+$                   # ^_^ and blanks
-    | <a?:\w+:\d+>                                            # custom emoji
-    """,
+    | """
+    + CUSTOM_EMOJI,
     re.VERBOSE,
 )
 
@@ -81,12 +82,12 @@ def _has_room(due: str, opener: str) -> bool:
 
 def follow_all(due: str, words: Sequence[str]) -> tuple[str, int]:
     """The marks due after the words, and how many strays they have."""
-    faults = 0
+    total = 0
     if MARK.search("".join(words)):
         for word in words:
             due, strays = follow(due, word)
-            faults += len(strays)
-    return due, faults
+            total += len(strays)
+    return due, total
 
 
 def balance(words: Sequence[str], keep: int = 0) -> list[str]:

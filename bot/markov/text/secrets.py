@@ -12,7 +12,7 @@ from functools import cache
 from itertools import accumulate
 
 from bot.markov.text.characters import as_seen
-from bot.markov.text.punctuation import BRACKETS, QUOTES
+from bot.markov.text.punctuation import PAIRED_MARKS
 from bot.markov.text.words import SEAM
 
 SHORTEST_KEY = 20
@@ -66,12 +66,11 @@ _IPV4 = r"""(?x) (?<!\d) (?<!\d\.) (?!(?<=[a-zA-Z_-])\d\.)
 """
 _IPV6 = r"(?i)(?<![a-z\d])(?P<ipv6>[\da-f]{4}(?::[\da-f]{0,4}){2,7})(?![a-z\d])"
 _FIGURES = r"[\d+(][^a-zA-Z\n]{6,}+"  # Where the patterns for numbers are worth trying.
+# Stricter than words.CUSTOM_EMOJI: what Discord would not draw as a picture can show a secret.
+_REAL_EMOJI = r"(?a)<a?:\w{2,32}:\d{17,20}>"
+_WITHOUT_MARKS = str.maketrans("", "", PAIRED_MARKS)
 
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use, since most runs of the command line need none."""
-    return re.compile(source)
+_pattern = cache(re.compile)  # Each is compiled on first use: most commands need none.
 
 
 def _is_key(run: str) -> bool:
@@ -135,10 +134,6 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "ipv4": _is_ipv4,
     "ipv6": lambda text: bool(_digits(text)) and ("::" in text or text.count(":") == 7),
 }
-_EMOJI = r"(?a)<a?:\w{2,32}:\d{17,20}>"
-_MARKS = dict.fromkeys(
-    map(ord, "".join([*BRACKETS, *BRACKETS.values(), *QUOTES, *QUOTES.values()]))
-)
 
 
 def secret_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -148,7 +143,7 @@ def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     (5, 20)
     """
     if "<" in text:
-        text = _pattern(_EMOJI).sub(lambda emoji: "#" * len(emoji[0]), text)
+        text = _pattern(_REAL_EMOJI).sub(lambda emoji: "#" * len(emoji[0]), text)
     searches = [(_RUN, 0, len(text))]
     if "::" in text or text.count(":") >= 7:
         searches.append((_IPV6, 0, len(text)))
@@ -172,7 +167,7 @@ def secret_words(words: list[str], between: str, starting_before: int | None = N
     found = {
         at
         for at, word in enumerate(seen)
-        if "@" in word and _pattern(f"(?i){EMAIL}").search(word.translate(_MARKS))
+        if "@" in word and _pattern(f"(?i){EMAIL}").search(word.translate(_WITHOUT_MARKS))
     }
     for start, stop in secret_spans(between.join(seen)):
         first = bisect_right(stops, start)

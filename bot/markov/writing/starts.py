@@ -75,10 +75,10 @@ def _telling(model: Model, words: list[str], limit: int) -> list[str]:
         spellings = model.vocabulary.matching(word) or _same_stem(model, word)
         if count := occurrences(model, spellings):
             vague = word == "someone" or not any(map(str.isalpha, word))
-            commonest, _ = _commonest(model, spellings, 1).popitem()
+            commonest = int(_commonest(model, spellings, 1)[0])
             ranks[commonest] = vague, learned and count == 1, count, -len(word)
     ranked = sorted(ranks, key=ranks.__getitem__)
-    return [join(model.vocabulary.spell(phrase)) for phrase in ranked[:limit]]
+    return [join([word]) for word in model.vocabulary.spell(ranked[:limit])]
 
 
 def complete(model: Model, typed: str, limit: int) -> list[str]:
@@ -92,7 +92,8 @@ def complete(model: Model, typed: str, limit: int) -> list[str]:
         if pattern:
             counts |= phrases(model, (*pattern, endings), _FOLLOWER_SAMPLE)
         else:
-            counts |= _commonest(model, endings, 2 * limit)
+            common = _commonest(model, endings, 2 * limit).tolist()
+            counts |= Counter({(word,): model.count(word) for word in common})
 
     # Spellings of the same words are one suggestion, in the commonest of them.
     ranked = counts.most_common(3 * limit)
@@ -109,8 +110,7 @@ def complete(model: Model, typed: str, limit: int) -> list[str]:
 
 def close_matches(model: Model, text: str, limit: int) -> list[str]:
     """Known starts that resemble an unknown one, the most alike first."""
-    words = split(text[:_CHARACTERS_READ])[:MAX_START]
-    if not words:
+    if not (words := split(text[:_CHARACTERS_READ])[:MAX_START]):
         return []
     known = 0
     while known < len(words) - 1 and knows(model, join(words[: known + 1])):
@@ -124,11 +124,8 @@ def close_matches(model: Model, text: str, limit: int) -> list[str]:
         after,
         *([word] for word in alike),
     ]
-    matches: list[str] = []
-    for guess in dict.fromkeys(map(join, guesses)):
-        if len(matches) < limit and guess and knows(model, guess):
-            matches.append(guess)
-    return matches
+    distinct = dict.fromkeys(map(join, guesses))
+    return list(islice((guess for guess in distinct if guess and knows(model, guess)), limit))
 
 
 def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
@@ -174,20 +171,16 @@ def _same_stem(model: Model, folded: str) -> range:
     return range(0)
 
 
-def _commonest(model: Model, words: range, limit: int) -> Counter[Phrase]:
+def _commonest(model: Model, words: range, limit: int) -> Indices:
+    """The ids of the commonest of these words, ascending."""
+    if len(words) <= limit:
+        return np.arange(words.start, words.stop)
     counts = np.diff(model.rows[words.start : words.stop + 1]).astype(np.int64)
-    return Counter({(words[at],): int(counts[at]) for at in _largest(counts, limit).tolist()})
-
-
-def _largest(counts: Indices, limit: int) -> Indices:
-    """The ascending indices of the largest counts."""
-    if len(counts) <= limit:
-        return np.arange(len(counts))
-    return np.sort(np.argpartition(counts, -limit)[-limit:])
+    return np.sort(np.argpartition(counts, -limit)[-limit:]) + words.start
 
 
 def _common_words(model: Model) -> Indices:
-    return _largest(np.diff(model.rows[FIRST_WORD:]).astype(np.int64), _COMMON) + FIRST_WORD
+    return _commonest(model, range(FIRST_WORD, len(model.vocabulary)), _COMMON)
 
 
 def _alike(model: Model, word: str, limit: int) -> list[str]:
