@@ -57,7 +57,6 @@ _NOTICE = re.compile(
     r"|\S++ (?:[(\[]\S++ )?(?:(?:has|was) (?:joined|quit|left|kicked|been (?:timed|banned|perm))"
     r"|is now known|subscribed (?:at|with))|.{0,80}\d{4} \d\d:\d\d:\d\d)"
 )
-_NICK = re.compile(r"_|[a-z]\d")  # what no word has
 _BOT_NAME = re.compile(
     r"(?:Bot|[ _]bot|[a-z]Serv)$|^(?i:(?:night|moo|fossa|wize)bot|stream(?:elements|labs)|\*+\w*)$"
 )
@@ -84,20 +83,21 @@ def read(file: TextFile) -> Contents | None:
             names = [name for name in names if pattern is _BEFORE_COLON and not name.isupper()]
         if len(names) > len(lines) * (timed_share if has_times else share):
             is_lone = len(names) == 1 < len(lines) and pattern is _BEFORE_COLON and not patterns
-            if not is_lone and (has_times or _are_people(names, pattern)):
+            if not is_lone and (has_times or _are_people(names, pattern, lines)):
                 patterns.append(pattern)
     if not patterns:
         return None
     return Contents("chat log", text_batches(_texts(file, patterns), file.skipped))
 
 
-def _are_people(names: list[str], pattern: re.Pattern[str]) -> bool:
+def _are_people(names: list[str], pattern: re.Pattern[str], lines: list[str]) -> bool:
     """Whether these are people's names, and neither a row of tags nor the fields of a form."""
     if pattern is _BEFORE_COLON:
         short = sum(name.count(" ") < 3 for name in names)
-        are_nicks = sum(bool(_NICK.search(name)) for name in set(names)) * 3 > len(names) > 2
-        come_back = 1 < len(set(names)) < len(names)
-        return (come_back or are_nicks) and short > len(names) * 0.9
+        # Where many lines have no name, those that have one are addressed to somebody.
+        unnamed = sum(not (pattern.match(line) or _NOTICE.match(line)) for line in lines)
+        is_regular = short > len(names) * 0.9 and unnamed < len(lines) * 0.15
+        return 1 < len(set(names)) < len(names) and is_regular
     is_one_person = len(names) > 2 and names[0].isidentifier() and not is_html_tag(names[0])
     return len(set(names)) > 1 or is_one_person or pattern is _PROTOCOL
 

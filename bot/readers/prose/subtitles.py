@@ -88,7 +88,7 @@ def _ass_cues(file: TextFile) -> Iterator[str]:
 
 
 def _words(cue: str, skipped: Counter[str]) -> list[str]:
-    cue = without_entities(_STYLING.sub("", normalise(ungarbled(cue))))
+    cue = without_entities(_STYLING.sub("", normalise(ungarbled(cue)))).replace("\xa0", " ")
     cue, sounds = _SOUND.subn("", cue.replace("[br]", "\n"))
     skipped.update(["descriptions of sounds"] * sounds)
     return _SPEAKER.sub("", cue).split()

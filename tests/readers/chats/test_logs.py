@@ -131,7 +131,6 @@ def test_what_only_resembles_a_log(content):
         "[10:01] [{name}] {text}",
         "[{name}] [10:01 PM] {text}",
         "<mira> {text}",
-        "viewer_{n}: {text}",
         "123456789012345678{n} 2024-03-05 10:01:00 +0000 <{name}> {text}",
         "[2024-03-5 10:01:00] #soup {name}: {text}",
     ],
@@ -146,3 +145,8 @@ def test_other_ways_to_write_a_name(line):
 def test_a_scene_in_brackets_is_not_a_speaker():
     content = "[Scene: The ferry.]\nMira: Soup?\nOtto: Yes.\n[He sits.]\nMira: Bread?\nOtto: No.\n"
     assert passages_of(content + "Mira: Tea?") == ["Soup?", "Yes.", "Bread?", "No.", "Tea?"]
+
+
+def test_people_who_often_address_each_other_are_not_a_log():
+    lines = ["is the ferry late?", "mira: yes", "otto: thanks", "mira: no problem"]
+    assert passages_of("\n".join(lines)) == lines

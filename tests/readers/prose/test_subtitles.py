@@ -47,3 +47,7 @@ def test_rolling_captions_are_learned_once(count, height):
 def test_a_line_that_is_really_said_twice_stays():
     cues = ["Who is there?", "Open the door.", "Open the door.", "No.", "No.", "Why not?"]
     assert passages_of(srt(cues)) == [" ".join(cues)]
+
+
+def test_a_no_break_space_does_not_hide_a_speaker():
+    assert passages_of("0:00:01.000,0:00:02.000\n>>\xa0ANA:\xa0Hello.\n") == ["Hello."]
