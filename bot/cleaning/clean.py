@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bot.cleaning import markup
 from bot.cleaning.links import without_links
 from bot.markov.text.characters import composed
@@ -28,8 +31,9 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 # Quick looks, which spare most messages the real work.
 _MARKUP = "*_~`|<>#@/\\"
 _DIGITS = b"0123456789"
-_ALIKE = bytes.maketrans(b"W&" + _DIGITS, b"w/" + b"0" * 10)
 _PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
+_ODD = bytes(range(1, 256)).translate(None, _PLAIN + _DIGITS) + b"&"
+_KINDS = bytes.maketrans(b"W" + _DIGITS + _ODD, b"w" + b"0" * 10 + b"/" * len(_ODD))
 _MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
 _MAYBE_SECRET = re.compile(
     r"""[0-9] (?![0-9]{0,4}+[,:]?\ [a-z]) (?:
@@ -62,13 +66,20 @@ def are_plain(texts: list[str]) -> list[bool]:
     >>> are_plain(["See you at 10.", "*so* good", "www.example.com", "fish &amp; chips"])
     [True, False, False, False]
     """
-    data = "\0".join(texts).encode(errors="surrogatepass").translate(_ALIKE)
-    data = data.replace(b"ww.", b"/").replace(b"::", b"/")
-    # A secret has over four digits or over two numbers, so at least three zeros are left of it.
-    unusual = data.replace(b"00", b"0").translate(None, _PLAIN).split(b"\0")
-    if len(unusual) != len(texts):  # one of them holds the separator
+    data = "\0".join([*texts, "  "]).encode(errors="surrogatepass")
+    kinds = np.frombuffer(data.translate(_KINDS), np.uint8)
+    ends = np.flatnonzero(kinds == 0)
+    if len(ends) != len(texts):  # one of them holds the separator
         return [False] * len(texts)
-    return list(map({b"", b"0", b"00"}.__contains__, unusual))
+
+    def count(found: NDArray[np.bool_]) -> NDArray[np.intp]:
+        return np.diff(np.flatnonzero(found).searchsorted(ends), prepend=0)
+
+    odd, w, stop, colon, digit = (kinds == kind for kind in b"/w.:0")
+    marks = odd[:-2] | (w[:-2] & w[1:-1] & stop[2:]) | (colon[:-2] & colon[1:-1])
+    # A secret has seven digits or three numbers.
+    plain = (count(marks) == 0) & (count(digit) < 7) & (count(digit[:-1] > digit[1:]) < 3)
+    return list(plain.tolist())
 
 
 def _without_markup(text: str, skipped: Counter[str]) -> str:

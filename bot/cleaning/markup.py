@@ -82,7 +82,7 @@ def without_formatting(text: str) -> str:
     if "> " in text or "# " in text:
         text = _LINE_MARK.sub("", text)
     for mark, emphasis in _EMPHASIS.items():
-        if mark in text:
+        if mark in text and text.count(mark) > 1:
             text = emphasis.sub(r"\2", text)
     return _ESCAPE.sub(r"\1", text) if "\\" in text else text
 
