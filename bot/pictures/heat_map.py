@@ -14,7 +14,7 @@ from bot.pictures.fonts import plain_font
 from bot.pictures.labels import label
 
 MAX_TOKENS = 20  # More rows would be too thin to read in the preview.
-MIN_WIDTH, WIDTH, HEIGHT, MARGIN, GAP = 1050, 1650, 1050, 24, 10
+MIN_WIDTH, WIDTH, HEIGHT, MARGIN, PAD = 1050, 1650, 1050, 24, 10
 ROW_LABEL_WIDTH, COLUMN_LABEL_WIDTH, LEGEND_WIDTH = 290, 205, 130
 CAPTION_SIZE, SOURCE_SIZE = 32, 38
 INK, FAINT_INK, PAPER, EMPTY = "#16181d", "#555b66", "#ffffff", "#f1f2f4"
@@ -46,10 +46,10 @@ def heat_map(matrix: Matrix, source: str = "") -> bytes:
     rows = [_label(matrix, token, size, ROW_LABEL_WIDTH) for token in matrix.tokens]
     columns = [_label(matrix, token, size, COLUMN_LABEL_WIDTH) for token in matrix.columns]
 
-    left = MARGIN + GAP + max(3 * CAPTION_SIZE, *(row.width for row in rows))
+    left = MARGIN + PAD + max(3 * CAPTION_SIZE, *(row.width for row in rows))
     cell_width = min(300, (WIDTH - left - LEGEND_WIDTH - MARGIN) // len(columns))
     headings = _headings(columns, cell_width)
-    caption_top = MARGIN + (SOURCE_SIZE + GAP if source else 0)
+    caption_top = MARGIN + (SOURCE_SIZE + PAD if source else 0)
     top = caption_top + 2 * CAPTION_SIZE + max(heading.height for heading, _ in headings)
     grid = Grid(left, top, cell_width, min(240, (HEIGHT - top - MARGIN) // len(rows)))
     right, bottom = left + cell_width * len(columns), top + grid.cell_height * len(rows)
@@ -58,10 +58,10 @@ def heat_map(matrix: Matrix, source: str = "") -> bytes:
     image = Image.new("RGB", (width, bottom + MARGIN), PAPER)
     if source:
         name = label(source, SOURCE_SIZE, width - 2 * MARGIN, INK)
-        image.paste(name, (MARGIN, GAP), name)
+        image.paste(name, (MARGIN, PAD), name)
     for index, row in enumerate(rows):
         _, middle = grid.centre(index, 0)
-        image.paste(row, (left - GAP - row.width, middle - row.height // 2), row)
+        image.paste(row, (left - PAD - row.width, middle - row.height // 2), row)
     for index, (heading, foot) in enumerate(headings):
         middle, _ = grid.centre(0, index)
         image.paste(heading, (middle - foot, top - heading.height), heading)
@@ -69,7 +69,7 @@ def heat_map(matrix: Matrix, source: str = "") -> bytes:
     _draw_captions(draw, matrix, grid, caption_top, width)
     _draw_cells(draw, matrix, grid)
     _outline_centre(draw, matrix, grid)
-    _draw_legend(draw, right + 3 * GAP, top, bottom)
+    _draw_legend(draw, right + 3 * PAD, top, bottom)
 
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=3)
@@ -80,14 +80,14 @@ def _label(matrix: Matrix, token: str, size: int, width: int) -> Image.Image:
     image = label(token, size, width, INK)
     if token not in matrix.centre:
         return image
-    marked = Image.new("RGBA", (image.width + GAP, image.height), MARKER)
-    marked.alpha_composite(image, (GAP // 2, 0))
+    marked = Image.new("RGBA", (image.width + PAD, image.height), MARKER)
+    marked.alpha_composite(image, (PAD // 2, 0))
     return marked
 
 
 def _headings(labels: list[Image.Image], cell_width: int) -> list[tuple[Image.Image, int]]:
     """Column labels, slanted if they need it, each with the x to set over its column."""
-    crowded = any(image.width > cell_width - GAP for image in labels)
+    crowded = any(image.width > cell_width - PAD for image in labels)
     headings = []
     for image in labels:
         # A lone mark stays upright: slanted, + would read as × and a comma as a quote.
@@ -106,7 +106,7 @@ def _draw_captions(
     title = "Chance that the column follows the row"
     draw.text((MARGIN, top), title, FAINT_INK, font, anchor="lt")
     draw.text((width - MARGIN, top), matrix.extent, FAINT_INK, font, anchor="rt")
-    corner = grid.left - GAP, grid.top - GAP
+    corner = grid.left - PAD, grid.top - PAD
     draw.text(corner, "from \\ to", FAINT_INK, plain_font(26), anchor="rs")
 
 
@@ -132,7 +132,7 @@ def _draw_legend(draw: ImageDraw.ImageDraw, left: int, top: int, bottom: int) ->
     for y in range(top, bottom):
         draw.line((left, y, left + 26, y), _colour(((bottom - y) / (bottom - top)) ** 2))
     for chance in (0.01, 0.1, 0.25, 0.5, 1):
-        place = left + 26 + GAP, bottom - (bottom - top) * chance**0.5
+        place = left + 26 + PAD, bottom - (bottom - top) * chance**0.5
         draw.text(place, _figure(chance), FAINT_INK, plain_font(28), anchor="lm")
 
 

@@ -95,7 +95,7 @@ def ids_of(model: Model, word: str) -> list[int]:
 
 
 def spans_of(model: Model, choices: Iterable[Sequence[int]]) -> list[Span]:
-    """Where at most DEPTH words stand together, if each may be any of a few ids."""
+    """Where a phrase of up to DEPTH words stands. Each word is given as the ids it may have."""
     spans = [(0, model.words)]
     for depth, ids in enumerate(choices):
         narrowed = (

@@ -27,7 +27,7 @@ class RunHashes:
         self.ids = ids
         self._sums = np.zeros(len(ids) + 1, np.uint64)
         np.cumsum(ids * powers[: len(ids)], out=self._sums[1:])
-        # Lifts each run to the same power of SCRAMBLER, wherever it starts.
+        # Multiplying by these makes a run's hash the same wherever the run starts.
         self._lifts = powers[::-1]
 
     def hashes(self, length: int) -> NDArray[np.uint64]:

@@ -27,7 +27,7 @@ from bot.markov.writing.starts import spellings_of
 Convention = Literal["words", "terms"]
 END_COLUMN = "⟨end⟩"
 MAX_SIZE = 200
-# Shown with a row or a matrix, whose figures for one pair differ for this reason.
+# Shown with a row or a matrix, to explain why the two give different figures for one pair.
 HOW_WORDS_ARE_SPLIT: dict[Convention, str] = {
     "words": "Words count as written here, so “the”, “The” and “the,” are three. "
     "The matrix merges them by default, so it gives other figures.",
@@ -40,7 +40,7 @@ FORMULA_START = re.compile(r'(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
 
 @dataclass(frozen=True)
 class Row:
-    word: str  # One to four, as the model spells them.
+    word: str  # One to four words, as the model spells them.
     total: int
     followers: list[tuple[str | None, int]]  # Commonest first. None is a passage's end.
 
@@ -55,7 +55,7 @@ class Matrix:
     total_tokens: int  # In the whole matrix.
     ranks: Indices  # An excerpt of n tokens has those whose rank is below n.
     around: str | None = None  # What the excerpt is centred on, as the model spells it.
-    centre: frozenset[str] = frozenset()  # The tokens of that.
+    centre: frozenset[str] = frozenset()  # The tokens of `around`.
 
     @property
     def columns(self) -> list[str]:

@@ -24,7 +24,7 @@ _MOST_FONDNESS, _FONDNESS_WEIGHT = 2, 4
 _LONGEST_TERM = 8  # Letters beyond so many make a term no more telling.
 _TYPICAL_SAMPLE = 2048
 _LEAST_TYPICAL = 3.0  # A tiny model repeats too little of itself to set a standard.
-_MIDDLE, _SPREAD = 0.8, 0.08  # Of the curve from a share of the typical evidence to a score.
+_MIDDLE, _SPREAD = 0.8, 0.08  # The score is an S-curve of the evidence, as a share of the typical.
 _HALF_TRUSTED = 4  # A text of so many distinct pairs gets half its score.
 _SHORT = 6  # With fewer distinct pairs, a low score says more of the length than of the text.
 _LIKENESS = (0.75, "a lot"), (0.5, "quite a bit"), (0.25, "a little"), (0, "hardly at all")
@@ -58,7 +58,7 @@ class Rating:
 
     @property
     def figures(self) -> list[Figure]:
-        """Those that stand under the score, with plain labels. The longest copy is the last."""
+        """The figures to show under the score. The longest copy comes last."""
         return [
             Figure(
                 "known_pairs", "Pairs of words that the voice has too", f"{self.known_pairs:.0%}"
@@ -115,12 +115,12 @@ class _Evidence:
         self._is_english = counts.occurrences[counts.find(["the"])[0]] > _ENGLISH * self._terms
 
     def __call__(self, first: int, second: int, name: str, own: int = 0) -> float:
-        """`name` spells the second term. With `own` 1, as if the pair were not yet learned.
+        """`name` spells the second term. `own` is 1 to leave out the pair's own occurrence.
 
         The lift is how much likelier the chain makes the second term than its frequency alone,
-        smoothed as by Witten and Bell (1991). That tells word order, but hardly one author from
-        another, so a pair also counts for being a habit of the source, and a known term for its
-        length and for the source's fondness of it.
+        smoothed as by Witten and Bell (1991). It shows word order, but hardly tells authors apart.
+        So three things are added: how often the source has the pair, how long the term is if the
+        source has it, and how fond the source is of it.
         """
         times, kinds = self._counts.pair(first, second)
         times, kinds = times - own, kinds - (own and times == 1)

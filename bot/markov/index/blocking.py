@@ -42,8 +42,8 @@ def _across_segments(
     endings = {word[start:] for word in blocked.words for start in range(1, len(word) - 1)}
     for position in paced(_suspects(ids, seen, blocked.words)):
         yield from _spanning(ids, words, seen, position, blocked)
-        # A walk could spell one from three segments that never stood together in the text,
-        # so the pair that would finish it is broken too.
+        # Generating could spell a blocked word from three segments that never stood together.
+        # So a segment that would finish one after the segment here is removed too.
         middle, last = seen[ids[position]], seen[ids[position + 1]]
         stops = range(1, min(blocked.longest, len(last) + 1))
         if any(middle + last[:stop] in endings for stop in stops):
@@ -51,7 +51,7 @@ def _across_segments(
 
 
 def _suspects(ids: Ids, words: list[str], blocked: list[str]) -> Iterator[int]:
-    """Where a word's last character and the next word's first are neighbours in a blocked one."""
+    """Where two words meet in a pair of characters that also stands in some blocked word."""
     firsts = code_points("".join(word[:1] or "\n" for word in words))
     lasts = code_points("".join(word[-1:] or "\n" for word in words)).astype(np.int64) << 21
     pairs = np.sort([0, *(ord(a) << 21 | ord(b) for word in blocked for a, b in pairwise(word))])

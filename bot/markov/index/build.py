@@ -58,8 +58,8 @@ class Builder:
         self._interner = Interner(FIRST_WORD)
         self._added = 0
         self._base_words: frozenset[str] = frozenset()
-        self._compared = 0  # Distinct words that were looked for in the base.
-        self._new_words = self._new_bytes = 0  # Of those that it lacks.
+        self._compared = 0  # How many distinct words have been looked for in the base.
+        self._new_words = self._new_bytes = 0  # The number and size of those that it lacks.
         # The text so far, in parts. Words are numbered in the order they came, until `finish`.
         self._numbers = [np.array([END], np.uint32)]
         self._paragraph_starts = [np.empty(0, np.uint32)]
@@ -105,7 +105,7 @@ class Builder:
     def add(self, block: bytes, keys: int | Sequence[int] | Indices) -> None:
         """Reads a block, with one key for all its passages or one for each.
 
-        Its last passage ends with it, unless it ends in white space to be continued by the next.
+        A block that ends in white space is continued by the next. Any other ends its last passage.
         """
         if not block:
             return
@@ -140,7 +140,7 @@ class Builder:
         self._after_line_feed = piece.endswith(b"\n")
         starts, lengths = self._find_words(data)
 
-        # Passages end and paragraphs start before a word, or after the last.
+        # Each end of a passage or start of a paragraph is noted as the index of the next word.
         ends = starts.searchsorted(np.flatnonzero(data == ord(PASSAGE_END)))
         sizes = np.diff(np.concatenate([[-self._in_passage], ends, [len(starts)]]))
         has_words, self._in_passage = sizes[:-1] > 0, bool(sizes[-1])

@@ -43,7 +43,8 @@ class Interner:
         too_long = lengths > KEY_BYTES
         missed = np.flatnonzero(_differ(self._keys.take(slots, axis=0), keys) & ~too_long)
 
-        # Of the missed words that want one slot, one gets it. Its repetitions copy its number.
+        # Several missed words may hash to one slot, and one of them wins it. Only the winner and
+        # the words that differ from it are looked up in the dict; its repeats copy its number.
         self._numbers[slots[missed]] = missed
         owners = self._numbers.take(slots[missed]).astype(np.int64)
         same = ~_differ(keys.take(owners, axis=0), keys.take(missed, axis=0))
@@ -68,6 +69,6 @@ class Interner:
 
 
 def _differ(keys: NDArray[np.uint64], others: NDArray[np.uint64]) -> Flags:
-    """By row. Reading a row's two flags as one number is many times faster than `any`."""
+    """Which rows differ. Reading a row's two flags as one number is much faster than `any`."""
     differs: Flags = (keys != others).view(np.uint16)[:, 0] != 0
     return differs

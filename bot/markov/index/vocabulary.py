@@ -33,7 +33,7 @@ FIRST_WORD = 2
 
 LINE_FEED = ord("\n")
 _letters = CharacterTable(is_letter)
-# By its last two bytes, whether a word is worth asking `ends_sentence` about.
+# Indexed by a word's last two bytes: whether it is worth asking `ends_sentence` about the word.
 _MAY_END_SENTENCE = np.zeros((256, 256), np.bool_)
 for _mark in map(str.encode, SENTENCE_ENDS + PHRASE_END + CLOSING_MARKS):
     _MAY_END_SENTENCE[_mark[-2] if len(_mark) > 1 else slice(None), _mark[-1]] = True
@@ -69,7 +69,7 @@ class Lines:
         return Lines(np.concatenate([self.text[:0], *parts]), offsets_of(lengths))
 
     def ranking(self) -> Indices:
-        """The indices of the lines in sorted order. Equal lines keep theirs."""
+        """The indices of the lines in sorted order. Equal lines keep their order."""
         starts = self.offsets[:-1].copy()
         Suffixes(self.text, 8, LINE_FEED + 1, len(self.text)).sort(starts)
         ranking = np.empty(len(self), np.int64)
@@ -85,7 +85,7 @@ class Lines:
 
 def _fold_lines(text: str) -> str:
     codes = code_points(lower(text))
-    # Runs of symbols go if they are at one end of a line, but not at both.
+    # A run of symbols at the start or the end of a line is dropped, unless it is the whole line.
     symbol = (_letters(codes) == 0) & (codes != LINE_FEED)
     edges = np.flatnonzero(np.diff(symbol, prepend=False))
     starts, stops = edges[::2], edges[1::2]
@@ -109,7 +109,7 @@ class Vocabulary(Lines):
 
     @staticmethod
     def of(lines: Lines) -> tuple["Vocabulary", Ids]:
-        """The vocabulary of distinct words that follow two empty lines, and the id of each."""
+        """The vocabulary of distinct words, and each one's id. END and GAP must come first."""
         by_spelling = lines.ranking()
         ranking = by_spelling[lines.take(by_spelling).folded().ranking()]
         ids = np.empty(len(lines), np.uint32)

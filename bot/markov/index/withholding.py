@@ -71,7 +71,7 @@ def _spread_secrets(text: Text, positions: Ids, digits: Indices) -> Iterator[Ind
     firsts = np.flatnonzero(np.diff(positions, prepend=-1) != 1)
     sizes = np.diff(firsts, append=len(positions))
     long_enough = (sizes > 1) & (np.add.reduceat(digits, firsts) >= FEWEST_DIGITS)
-    # Each run of neighbours is read with the word after it, which stands for a line feed.
+    # Each run of neighbours gets an END after it, read as a line feed, to part it from the next.
     sizes = sizes[long_enough] + 1
     runs = ranges(positions[firsts[long_enough]], sizes)
     ids = text.ids[runs]
@@ -82,6 +82,7 @@ def _spread_secrets(text: Text, positions: Ids, digits: Indices) -> Iterator[Ind
 
 
 def _commands(text: Text) -> Indices:
+    """The positions of all the words of messages that are commands to other bots."""
     vocabulary, openers = text.vocabulary, text.ids[text.passage_starts]
     is_message = text.is_message
     starts = vocabulary.offsets[openers]

@@ -33,8 +33,8 @@ _is_spaced_letter = CharacterTable(lambda each: is_letter(each) and not is_unspa
 class Blocklist:
     """Words to look for, in lower case.
 
-    One may begin and end anywhere but between two letters of a spaced script. So a text is read
-    in pieces: a run of such letters, or any other character.
+    A match may begin and end anywhere except between two letters of a spaced script. So a text is
+    read in pieces, each a run of such letters or one other character.
     """
 
     def __init__(self, words: Iterable[str]) -> None:
@@ -50,14 +50,14 @@ class Blocklist:
         is_edge = np.ones(len(codes) + 1, np.bool_)
         is_edge[1:-1] = letters[1:] & letters[:-1] == 0
         edges = np.flatnonzero(is_edge)
-        # Only a piece whose characters add up as the start of a word's do is worth reading.
+        # A piece is worth reading only if it has the same checksum as the start of some word.
         sums, known = np.add.reduceat(_scrambled(codes), edges[:-1]), self._prefix_sums
         firsts = np.flatnonzero(known.take(known.searchsorted(sums), mode="clip") == sums)
         spans = (self._longest(text, edges.data[first:]) for first in firsts.tolist())
         return [(start, stop) for start, stop in spans if stop > start]
 
     def _longest(self, text: str, edges: Sequence[int]) -> tuple[int, int]:
-        """The longest word that starts at the first of the edges. It may be empty."""
+        """The span of the longest word that starts at the first edge. It is empty if none does."""
         longest = edges[0]
         for skips_marks in False, True:
             spelled = ""
@@ -112,14 +112,14 @@ def blocked_parts(parts: list[str], blocked: frozenset[str]) -> set[int]:
     if " " in seen:
         seen = _SPELLED_OUT.sub(lambda letters: letters[0].replace(" ", "-"), seen)
     # Both count: `bad™` holds a word as it is written, and `ｂａｄ` as it is seen.
-    readings = [(reading, ordinary) for reading in {written, seen}]
+    versions = [(version, ordinary) for version in {written, seen}]
     if not seen.isascii():
         bare = [_undisguised(part) if _is_disguised(part) else " " for part in seen.split(SEAM)]
-        readings += [(SEAM.join(bare), undisguised)] if set(bare) != {" "} else []
+        versions += [(SEAM.join(bare), undisguised)] if set(bare) != {" "} else []
     found: set[int] = set()
-    for reading, words in readings:
-        if spans := words.spans(reading):
-            seams = np.flatnonzero(code_points(reading) == ord(SEAM))
+    for version, words in versions:
+        if spans := words.spans(version):
+            seams = np.flatnonzero(code_points(version) == ord(SEAM))
             for first, last in seams.searchsorted(spans).tolist():
                 found.update(range(first, last + 1))
     return found

@@ -11,7 +11,7 @@ def _characters(code_points: str) -> str:
     return "".join(chr(code) for span in codes for code in span)
 
 
-# Thai ends its phrases and sentences with a space, so the word before one keeps it, as this.
+# Thai ends its phrases and sentences with a space. The word before such a space ends in this mark.
 PHRASE_END = "\xa0"
 
 _SENTENCE_TERMINAL = _characters(

@@ -1,6 +1,6 @@
 """Which quotes and brackets a text has opened, and has yet to close.
 
-The state is a string of the closing marks that are due, innermost last.
+The state, called `due`, is a string of the closing marks that are still to come, innermost last.
 """
 
 import re
@@ -11,7 +11,7 @@ from bot.markov.text.punctuation import BRACKETS, PAIRED_MARKS, QUOTES
 from bot.markov.text.words import CUSTOM_EMOJI
 
 CLOSERS = BRACKETS | QUOTES
-DEEPEST = 8  # Marks that may be open at once. Any more are strays.
+DEEPEST = 8  # So many marks may be open at once. Any more are strays.
 _CLOSING_BRACKETS = frozenset(BRACKETS.values())
 APOSTROPHES = "'’"
 MARK = re.compile(f"[{re.escape(PAIRED_MARKS)}]")

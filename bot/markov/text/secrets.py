@@ -17,7 +17,7 @@ from bot.markov.text.words import SEAM
 
 SHORTEST_KEY = 20
 FEWEST_DIGITS = 7  # Of a phone number.
-MOST_WORDS = 32  # That one number can be spread over.
+MOST_WORDS = 32  # One number can be spread over at most so many.
 
 # Alphabetic scripts only: Chinese and Japanese put no space between an address and its sentence.
 _LETTER = r"a-z\u00c0-\u052f"
@@ -40,7 +40,7 @@ _BREAK = rf"[ ().·_{_DASH}]{{1,3}}"
 # Not in the middle of a number. After four digits, a comma separates the numbers of a list.
 _START = r"(?=[\d+(])(?<!\d)(?<!\d[.:])(?:(?<!\d,)|(?<=\d{4},))"
 _STOP = r"(?![a-wyzA-Z\d]|[.:]\d)"  # An x may bring an extension.
-# The next two only look ahead, so a match that fails its check hides none that overlaps it.
+# _PHONE and _CARD consume nothing, so a match that fails its check cannot hide an overlapping one.
 # Without a + or a 0 in front, a phone number must be grouped as some country groups them.
 _PHONE = rf"""(?x) {_START} (?=
     (?: (?P<international> \+ \ ?\(? (?!\d+\.\d+(?![.\d])) \d (?:(?:{_BREAK})?\d){{7,14}} )
@@ -78,7 +78,7 @@ def _is_key(run: str) -> bool:
 
 
 def _looks_random(part: str) -> bool:
-    """Names of files and classes have turns too, so with separators or no digit it takes more."""
+    """By its turns. Names of files and classes have some, so what resembles those needs more."""
     if len(part) < (32 if part.isalpha() else SHORTEST_KEY):
         return False
     is_unbroken_mix = part.isalnum() and not part.isalpha() and len(part) >= 24
@@ -108,7 +108,7 @@ def _is_unbroken_phone(number: str) -> bool:
 
 
 def _is_card(number: str) -> bool:
-    """An issuer's first digits and Luhn's check. In groups, one that is mistyped counts too."""
+    """It starts as an issuer's do and passes Luhn's check. If grouped, it may fail the check."""
     digits = _digits(number)
     if not [2, 2] <= digits[:2] <= [6, 9] or not any(digits[4:]):
         return False
@@ -157,7 +157,7 @@ def secret_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def secret_words(words: list[str], between: str, starting_before: int | None = None) -> set[int]:
-    """The indices of the words in which a reader sees a secret, some of one, or an e-mail address.
+    """The indices of the words that show a secret, a part of one, or an e-mail address.
 
     `between` is what stands between two of them: a line feed if each is to be judged alone.
     With `starting_before`, later words count only as the rest of a secret that began earlier.

@@ -143,8 +143,8 @@ def _cut(runs: str) -> str:
     allowed &= (traits | before) & _NO_SPACE > 0
     cuts = np.flatnonzero(wanted & allowed)
 
-    # A piece without any unspaced character would be joined with spaces, so it stays with the
-    # piece after it, or at the end of a run with the one before.
+    # A piece without any unspaced character would be joined with spaces. So it is not cut off
+    # from the piece after it or, at the end of a run, from the one before.
     seen = np.pad(np.cumsum(traits & _IS_UNSPACED > 0), (1, 0))
     edges = np.concatenate([[0], np.flatnonzero(codes == 0), [len(codes)]])
     run = edges.searchsorted(cuts)

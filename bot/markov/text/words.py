@@ -18,7 +18,7 @@ from bot.markov.text.punctuation import (
 PASSAGE_END = "\x1e"
 MAX_WORD = 100
 CUSTOM_EMOJI = r"<a?:\w+:\d+>"  # The pattern for one of Discord's, such as <:party:1234>.
-SEAM = "\0"  # In no word, so many words can be joined with it, changed at once and split again.
+SEAM = "\0"  # No word holds it, so words can be joined with it, changed at once and split again.
 
 _ABBREVIATIONS = frozenset(
     "mr mrs ms messrs mme mlle dr prof rev st sr sra jr capt col gen lt sgt mt vs cf viz".split()  # noqa: SIM905

@@ -18,15 +18,15 @@ from bot.markov.text.words import fold, is_letter, is_unspaced
 Phrase = tuple[int, ...]
 Pattern = tuple[range, ...]  # The ids that each of its words may have.
 
-_POSITIONS = 1 << 14  # Looked at for one pattern. Of a commoner word, they are an even sample.
+_POSITIONS = 1 << 14  # The most that are looked at for a pattern. More are sampled evenly.
 _CUTS = 400  # Tried in one phrase of a script without spaces.
 
 
-def readings(model: Model, typed: Sequence[str]) -> Iterator[tuple[Pattern, str]]:
-    """Each way to read the typed words: a pattern for all but the last segment, and that one.
+def segmentations(model: Model, typed: Sequence[str]) -> Iterator[tuple[Pattern, str]]:
+    """Each way to cut what was typed into words: a pattern for all but the last, and its fold.
 
-    Spaced words have one reading. Chinese, Japanese or Thai typed without its context may be cut
-    elsewhere than it was in the text, so each cut that the model has is followed.
+    Spaced words can be cut in one way. Chinese, Japanese or Thai, typed without its context, may
+    have been cut elsewhere in the text, so every cut that the model has is tried.
     """
     vocabulary, cuts = model.vocabulary, 0
     waiting: list[tuple[Pattern, Sequence[str]]] = [((), typed)]
@@ -65,7 +65,7 @@ def occurrences(model: Model, words: range) -> int:
 
 
 def _positions(model: Model, pattern: Pattern) -> tuple[Indices, int]:
-    """Where the pattern begins, and for how many places each of these stands."""
+    """Where the pattern begins, and n if that is from a sample of every nth place, else 1."""
     checkpoint()
     counts = [occurrences(model, words) for words in pattern]
     rarest = counts.index(min(counts))

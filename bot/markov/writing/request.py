@@ -37,7 +37,7 @@ _LONGEST_LENGTH = 40  # In characters. Only so much of the end of a typed line i
 class Request:
     """The options of one text. An `order` of None is `auto`.
 
-    It has at most one length, which `paragraphs` may divide unless it counts titles or items.
+    It has at most one length. `paragraphs` may be given beside it, except with titles or items.
     """
 
     start: str = ""
@@ -196,6 +196,6 @@ def _is_meant_as_length(line: Typed) -> bool:
 
 
 def _typed(start: str, length: re.Match[str]) -> Typed:
-    # Python refuses to convert thousands of digits, and a few already pass every limit.
+    # Python refuses to convert thousands of digits. The first few already exceed every limit.
     amount = int(re.sub("[,，]", "", length["number"])[:_LONGEST_LENGTH])
     return Typed(start, amount, _NAMES[(length["unit"] or "words").lower()])

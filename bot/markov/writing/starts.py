@@ -11,21 +11,21 @@ from bot.markov.arrays import Indices
 from bot.markov.index.model import DEPTH, FIRST_WORD, Model
 from bot.markov.text.punctuation import HAN
 from bot.markov.text.words import fold, is_unspaced, join, lower, split
-from bot.markov.writing.phrases import Phrase, occurrences, phrases, readings
+from bot.markov.writing.phrases import Phrase, occurrences, phrases, segmentations
 
 MAX_START = DEPTH
-_READINGS = 16  # Of one start, in a script without spaces, among which a choice is made.
+_SEGMENTATIONS = 16  # The most ways that are tried of cutting an unspaced start into words.
 _SPELLING_SAMPLE = 256  # Places looked at to choose among the spellings of a start.
 _FOLLOWER_SAMPLE = 2048  # Places looked at to rank the words that follow a phrase.
 _COMMON = 20_000  # Words considered as close matches whatever their first letter.
-_LETTERS_FOR_A_SLIP = 3, 8  # A close match may be one slip away from so many letters, and two.
-_CHARACTERS_READ, _WORDS_READ = 4000, 200  # Of a line whose telling words are wanted.
+_LETTERS_FOR_A_SLIP = 3, 8  # From 3 letters a close match may be one slip away, from 8 two.
+_CHARACTERS_READ, _WORDS_READ = 4000, 200  # The rest of a longer line is ignored.
 _LONGEST_STEM = 8
-_INNER = r"[^\W\d_]{2,}(?:['’]\w+)?"  # `output` and `sorry` in `output...sorry`.
+_INNER_WORD = r"[^\W\d_]{2,}(?:['’]\w+)?"  # `output` and `sorry` in `output...sorry`.
 
 
 def find_start(model: Model, text: str, rng: np.random.Generator) -> list[int]:
-    """The ids of the typed words: as spelled if possible, else a like spelling, by frequency."""
+    """The ids of the typed words. If that spelling is unknown, another is drawn by frequency."""
     if not text.strip():
         return []
     found = spellings_of(model, text)
@@ -65,7 +65,9 @@ def telling_words(model: Model, text: str, limit: int = 3) -> list[str]:
     only from this very line. If none is known, the words inside links and compounds count.
     """
     text = text[:_CHARACTERS_READ]
-    return _telling(model, split(text), limit) or _telling(model, re.findall(_INNER, text), limit)
+    return _telling(model, split(text), limit) or _telling(
+        model, re.findall(_INNER_WORD, text), limit
+    )
 
 
 def _telling(model: Model, words: list[str], limit: int) -> list[str]:
@@ -87,7 +89,7 @@ def complete(model: Model, typed: str, limit: int) -> list[str]:
     if not words or typed[-1].isspace():
         words.append("")
     counts: Counter[Phrase] = Counter()
-    for pattern, last in islice(readings(model, words), _READINGS):
+    for pattern, last in islice(segmentations(model, words), _SEGMENTATIONS):
         endings = model.vocabulary.starting(last)
         if pattern:
             counts |= phrases(model, (*pattern, endings), _FOLLOWER_SAMPLE)
@@ -138,7 +140,7 @@ def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
         return Counter({exact: times})
 
     found: Counter[Phrase] = Counter()
-    ways = list(islice(readings(model, typed), _READINGS))
+    ways = list(islice(segmentations(model, typed), _SEGMENTATIONS))
     for pattern, last in ways:
         found |= phrases(model, (*pattern, vocabulary.matching(last)), _SPELLING_SAMPLE)
     kept = {
@@ -147,7 +149,9 @@ def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
     }
     best = max(kept.values(), default=0)
     found = Counter({phrase: times for phrase, times in found.items() if kept[phrase] == best})
-    for pattern, last in ways if best < len(typed) else ():
+    if best == len(typed):
+        return found
+    for pattern, last in ways:
         for segments in filter(None, _segments_starting(model, last)):
             found |= phrases(model, (*pattern, segments), _SPELLING_SAMPLE)
     return found
