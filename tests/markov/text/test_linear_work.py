@@ -75,7 +75,7 @@ def every_pattern():
                 yield from (pytest.param(each, id=name) for each in patterns_in(value))
     # These are compiled on first use.
     for module, names in [
-        (secrets, "EMAIL _RUN _KNOWN_KEY _TURN _PHONE _CARD _IPV4 _IPV6 _FIGURES _EMOJI"),
+        (secrets, "EMAIL _RUN _KNOWN_KEY _TURN _PHONE _CARD _IPV4 _IPV6 _FIGURES _REAL_EMOJI"),
         (screening, "_SPACED_PART _ANY_PART"),
     ]:
         yield from (pytest.param(re.compile(getattr(module, n)), id=n) for n in names.split())
