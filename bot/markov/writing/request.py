@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from bot.errors import LoremError
-from bot.markov.text.punctuation import PAUSES
 from bot.markov.text.words import is_unspaced
 from bot.wording import count
 
@@ -156,9 +155,7 @@ def split_typed(typed: str, words: int | None = None) -> Typed:
         before = line[: last.start()]
         # Chinese and Japanese set no space before a number. Elsewhere it is part of the word.
         if before[-1:] in ("", " ") or is_unspaced(before[-1]):
-            found = _typed(before.rstrip(), last)
-            if last["unit"] or _is_meant_as_length(found):
-                return found
+            return _typed(before.rstrip(), last)
     if first := re.match(_LENGTH + "(?: |$)", line, re.I):
         found = _typed(line[first.end() :], first)
         # `20,000 leagues` is a start, since it can't be a length.
@@ -183,16 +180,6 @@ def offer_units(typed: str) -> list[str]:
         for unit, most in MAXIMA.items()
         if unit.startswith(begun) and 1 <= amount <= most
     ]
-
-
-def _is_meant_as_length(line: Typed) -> bool:
-    """Whether a number at the end is a length, if only one to refuse, or else a part of chat.
-
-    `the -1` and `once upon a time 20000` are requests. `ann, -1` and `error code 40060` are chat.
-    """
-    amount = line.amount or 0
-    follows_one_word = " " not in line.start and not line.start.endswith(tuple(PAUSES))
-    return follows_one_word or (amount > 0 and (amount <= MAX_LENGTH or amount % 1000 == 0))
 
 
 def _typed(start: str, length: re.Match[str]) -> Typed:

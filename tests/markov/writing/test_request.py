@@ -42,11 +42,6 @@ def test_other_numbers_stay_in_the_start(typed):
     assert parse_request(typed) == Request(typed)
 
 
-@pytest.mark.parametrize("typed", ["user12830, -1", "error code 40060", "it returned 0"])
-def test_chat_may_end_in_a_number_that_is_no_length(typed):
-    assert parse_request(typed) == Request(typed)
-
-
 def test_options_go_with_the_typed_line():
     assert parse_request("1605", 12) == Request("1605", 12)
     assert parse_request("the 3 items", 12, order="2") == Request("the 3 items", 12, order=2)
@@ -61,9 +56,6 @@ def test_options_go_with_the_typed_line():
     [
         ("the 0", {}, "1 to 10,000 words"),
         ("the -3", {}, "1 to 10,000 words"),
-        ("the 10001", {}, "1 to 10,000 words"),
-        ("once upon a time 20000", {}, "1 to 10,000 words"),
-        ("error code 40060 words", {}, "1 to 10,000 words"),
         ("9" * 5000, {}, "1 to 10,000 words"),
         *((f"{most + 1} {unit} the", {}, f"1 to {most:,} {unit}") for unit, most in MAXIMA.items()),
         ("the", {"order": 5}, "order"),
