@@ -61,29 +61,29 @@ class LoremClient(GatewayClient):
         self.core = core
         self.may_learn = may_learn = account.message_content and bool(core.settings.database_key)
         self.tasks = tasks = Tasks()
-        self.voices = voices = Voices(core)
+        self.voices = Voices(core)
         self.events = events = EventQueue(core)
         archives = Archives(self, Pace(), may_learn)
         self.reconciler = reconciler = Reconciler(self, core, tasks, events, archives)
         self.notices = notices = Notices(self, core, events.sync, reconciler)
         history_reads = HistoryReads(self, core, tasks, archives)
         self.context = context = Context(self, core, reconciler, Questions())
-        responder, throttle = Responder(core, voices), Throttle(core.settings)
+        responder, throttle = Responder(core, self.voices), Throttle(core.settings)
         self.chatter = chatter = Chatter(core, tasks, context, responder, throttle)
         runs = SetupRuns(self, core, tasks, archives.pace, notices, history_reads, chatter.chime_in)
         if may_learn:
             reconciler.resumers += [history_reads.resume, runs.resume]
 
         status = Status(core, responder, may_learn)
-        suggestions = Suggestions(core, context, voices, responder)
+        suggestions = Suggestions(core, context, responder)
         self.tree = tree = Tree(self, tasks, throttle, account.user_install)
-        tree.add(lorem := Lorem(context, voices, responder, suggestions))
+        tree.add(lorem := Lorem(context, responder, suggestions))
         tree.add(analysis := Analysis(core, context, responder, suggestions), analysis.rate_menu)
         tree.add(About(core, context, status))
         tree.add(Privacy(core, context))
         tree.add(Train(core, context, Training(core), responder, tasks))
         tree.add(Sources(core, context))
-        tree.add(ChannelSettings(core, context, voices, status, chatter, suggestions))
+        tree.add(ChannelSettings(core, context, self.voices, status, chatter, suggestions))
         tree.add(Learn(core, context, notices, history_reads))
         tree.add(setup := Setup(core, context, runs))
         tree.buttons = {
@@ -110,6 +110,9 @@ class LoremClient(GatewayClient):
         await self.events.keep_pace()
 
     def handle(self, event: str, *arguments: Any) -> None:
+        if event.startswith("guild_") or event == "member_update":
+            changed = arguments[0]  # a server, or one of its channels, roles or members
+            self.context.access_changed(getattr(changed, "guild", changed).id)
         if handler := getattr(self, f"_on_{event}", None):
             handler(*arguments)
 
@@ -133,8 +136,7 @@ class LoremClient(GatewayClient):
     def _on_message(self, message: discord.Message) -> None:
         if is_a_persons(message):
             if message.guild and self.may_learn:
-                channel_id = address_of(message.channel).channel_id
-                self.events.message(message.guild.id, incoming(message, channel_id, readable=True))
+                self.events.message(message.guild.id, incoming(message, readable=True))
             self.chatter.notice(message)
         elif message.author == self.user:
             self.notices.see(message)
@@ -142,8 +144,7 @@ class LoremClient(GatewayClient):
     def _on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if event.guild_id and message.edited_at and is_a_persons(message):
-            channel_id = address_of(message.channel).channel_id
-            self.events.edit(event.guild_id, incoming(message, channel_id, readable=self.may_learn))
+            self.events.edit(event.guild_id, incoming(message, readable=self.may_learn))
 
     def _on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self._delete(event.guild_id, event.channel_id, [event.message_id])
@@ -152,38 +153,26 @@ class LoremClient(GatewayClient):
         self._delete(event.guild_id, event.channel_id, list(event.message_ids))
 
     def _delete(self, server_id: int | None, place_id: int, message_ids: list[int]) -> None:
-        guild = self.get_guild(server_id or 0)
-        place = guild.get_channel_or_thread(place_id) if guild else None
         if server_id:
-            self.events.delete(
-                server_id, message_ids, address_of(place).channel_id if place else None
-            )
+            guild = self.get_guild(server_id)
+            place = guild.get_channel_or_thread(place_id) if guild else None
+            channel_id = address_of(place).channel_id if place else None
+            self.events.delete(server_id, message_ids, channel_id)
 
     def _on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         self.events.delete_place(event.guild_id, event.thread_id)
 
     def _on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self.context.access_changed(channel.guild.id)
         self.events.delete_place(channel.guild.id, channel.id)
 
     def _on_guild_channel_update(self, channel: discord.abc.GuildChannel, *_: object) -> None:
-        self.context.access_changed(channel.guild.id)
         self.tasks.spawn(self.reconciler.review(channel.guild, channel.id))
 
     def _on_member_update(self, changed: discord.Member | discord.Role, *_: object) -> None:
         """Without the members intent, the only member whose changes arrive is the bot."""
-        self.context.access_changed(changed.guild.id)
         self.tasks.spawn(self.reconciler.review(changed.guild))
 
     _on_guild_role_update = _on_guild_role_delete = _on_member_update
-
-    def _on_guild_role_create(self, new: discord.Role | discord.abc.GuildChannel) -> None:
-        self.context.access_changed(new.guild.id)
-
-    _on_guild_channel_create = _on_guild_role_create
-
-    def _on_guild_update(self, guild: discord.Guild, _: object) -> None:
-        self.context.access_changed(guild.id)
 
     def _on_thread_join(self, thread: discord.Thread) -> None:
         self.tasks.spawn(self.reconciler.thread_changed(thread))
@@ -193,7 +182,6 @@ class LoremClient(GatewayClient):
         self._on_thread_join(thread)
 
     def _on_guild_available(self, guild: discord.Guild) -> None:
-        self.context.access_changed(guild.id)
         self.tasks.spawn(self.reconciler.found(guild))
 
     def _on_guild_join(self, guild: discord.Guild) -> None:
@@ -201,9 +189,7 @@ class LoremClient(GatewayClient):
         self.tasks.spawn(self.chatter.welcome(guild))
 
     def _on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self.context.access_changed(guild.id)
         self.reconciler.lost(guild.id)
 
     def _on_guild_remove(self, guild: discord.Guild) -> None:
-        self.context.access_changed(guild.id)
         self.tasks.spawn(self.reconciler.removed(guild.id))

@@ -10,7 +10,7 @@ from discord import Interaction
 from bot.discord_app.permissions import Readers
 from bot.discord_app.replies.confirming import Questions
 from bot.discord_app.sync.reconcile import Reconciler
-from bot.discord_app.translation import address_of
+from bot.discord_app.translation import address_of, available_guild
 from bot.records import Address, Channel
 from bot.services import membership
 from bot.services.core import Core
@@ -34,8 +34,7 @@ class Context:
     _readers: dict[int, Readers] = field(default_factory=dict)
 
     def readers(self, server_id: int | None) -> Readers:
-        guild = self.client.get_guild(server_id or 0)
-        if guild is None or guild.unavailable:
+        if not (guild := available_guild(self.client, server_id)):
             return Readers(None)
         return self._readers.get(guild.id) or self._readers.setdefault(guild.id, Readers(guild))
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
 from typing import Any
 
 import discord
@@ -36,6 +37,31 @@ class Tasks:
             task.cancel()
         if self._running:
             await asyncio.wait(self._running, timeout=WIND_UP_SECONDS)
+
+
+@dataclass
+class ServerJob:
+    """Background work that never runs twice at once for one server."""
+
+    tasks: Tasks
+    work: Callable[[int], Awaitable[None]]
+    _wanted: set[int] = field(default_factory=set)
+    _running: dict[int, asyncio.Task[None]] = field(default_factory=dict)
+
+    def start(self, server_id: int) -> None:
+        """If the work is running already, it runs once more when it ends."""
+        self._wanted.add(server_id)
+        if server_id not in self._running or self._running[server_id].done():
+            self._running[server_id] = self.tasks.spawn(self._run(server_id))
+
+    def cancel(self, server_id: int) -> None:
+        if task := self._running.pop(server_id, None):
+            task.cancel()
+
+    async def _run(self, server_id: int) -> None:
+        while server_id in self._wanted:
+            self._wanted.discard(server_id)
+            await self.work(server_id)
 
 
 def log_failure(error: BaseException | None) -> None:

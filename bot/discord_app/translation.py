@@ -10,6 +10,12 @@ from bot.services.learning.ingest import Incoming
 _PEOPLES_OWN = (discord.MessageType.default, discord.MessageType.reply)
 
 
+def available_guild(client: discord.Client, server_id: int | None) -> discord.Guild | None:
+    """None if the bot is not in the server, or Discord has an outage there."""
+    guild = client.get_guild(server_id or 0)
+    return None if guild is None or guild.unavailable else guild
+
+
 def address_of(place: discord.abc.Snowflake | None) -> Address:
     """A public thread uses its parent's model, a private one its own."""
     if place is None:
@@ -41,14 +47,17 @@ def is_for_the_bot(message: discord.Message) -> bool:
     )
 
 
-def incoming(message: discord.Message, channel_id: int, *, readable: bool) -> Incoming:
-    """Text that may not be read, or is addressed to the bot, is dropped. An edit then erases."""
+def incoming(message: discord.Message, *, readable: bool, channel_id: int = 0) -> Incoming:
+    """Text that may not be read, or that addresses the bot, is left empty, and so never kept.
+
+    A message fetched from history does not know its thread's parent, so `channel_id` names that.
+    """
     place = message.channel
     # A public thread feeds its parent's model, whose readers have not chosen to see a spoiler.
     if isinstance(place, discord.Thread) and not place.is_private() and is_spoiler(place):
         readable = False
     return Incoming(
-        channel_id,
+        channel_id or address_of(place).channel_id,
         place.id,
         message.id,
         message.author.id,

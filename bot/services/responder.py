@@ -5,7 +5,7 @@ Nearly anything gets an answer, but only ever in words that a voice has read.
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -65,9 +65,10 @@ class Answer(NamedTuple):
     stands_in: bool = False  # whether the corpus answered because the voice could not
 
 
+@dataclass
 class Responder:
-    def __init__(self, core: Core, voices: Voices) -> None:
-        self._core, self._voices = core, voices
+    core: Core
+    voices: Voices
 
     async def run(
         self,
@@ -80,7 +81,7 @@ class Responder:
     ) -> Result:
         """Any work on a voice, in its turn. A large voice first catches up with `start`."""
         take = partial(self._material, where, whose, start)
-        return await self._core.scheduler.run(take, work, size)
+        return await self.core.scheduler.run(take, work, size)
 
     async def write(self, where: Where, whose: Whose, request: Request, seed: int | None) -> Answer:
         """From the voice if it knows a word of the start, else from the first corpus that does."""
@@ -133,11 +134,11 @@ class Responder:
 
     def _stand_ins(self) -> list[str]:
         """The default corpus is among them, so learning never makes a start unknown."""
-        bundled = (each.name for each in self._voices.corpora.values() if each.origin == "bundled")
-        return list(dict.fromkeys([BANTER, self._voices.default.name, *bundled]))
+        bundled = (each.name for each in self.voices.corpora.values() if each.origin == "bundled")
+        return list(dict.fromkeys([BANTER, self.voices.default.name, *bundled]))
 
     async def _material(self, where: Where, whose: Whose, start: str) -> Material:
-        audience, voices, support = await where(), self._voices, None
+        audience, voices, support = await where(), self.voices, None
         if whose.member_id:
             model = await voices.of_member(audience, whose.member_id, whose.asker_id)
             voice = Voice(model, channel=audience.channel)
@@ -145,7 +146,7 @@ class Responder:
             voice = await voices.of(audience, whose.corpus, start)
             if wants_support(voice.model) and whose.corpus != BANTER:
                 support = (await voices.corpus(voices.corpora[BANTER], audience.channel)).model
-        return Material(voice, support, await self._core.models.blocked(audience.channel))
+        return Material(voice, support, await self.core.models.blocked(audience.channel))
 
 
 def _write(request: Request, seed: int | None, material: Material) -> Answer:

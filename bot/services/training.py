@@ -85,48 +85,42 @@ class Training:
                 size = sum(upload.size for upload in uploads) + BYTES_A_WORD * stored
                 if any(is_packed(upload.name) for upload in uploads):
                     size += SMALL  # how much it holds is known only once it is read
+                job = _Job(self._core, address, replace, confirmed, progress)
                 async with self._large.turn() if size >= SMALL else nullcontext():
-                    return await _Job(self._core, address, replace, confirmed, progress).run(
-                        uploads, size
-                    )
+                    return await job.run(uploads, size)
 
 
+@dataclass
 class _Job:
     """One training. Nothing that it writes counts until `_publish` commits."""
 
-    def __init__(
-        self,
-        core: Core,
-        address: Address,
-        replace: bool,
-        confirmed: Collection[int] | None,
-        progress: Callable[[float], None],
-    ) -> None:
-        self._settings, self._database, self._models = core.settings, core.database, core.models
-        self._workers, self._address = core.workers, address
-        self._replace, self._confirmed = replace, confirmed
-        self._progress = progress
-        self._reports: dict[int, Report] = {}  # by pending source
-        self._index_id: int | None = None
+    core: Core
+    address: Address
+    replace: bool
+    confirmed: Collection[int] | None
+    progress: Callable[[float], None]
+    _reports: dict[int, Report] = field(default_factory=dict)  # by pending source
+    _index_id: int | None = None
 
     async def run(self, uploads: list[Upload], size: int) -> list[Report]:
         try:
-            kept = await self._kept(self._database.reader)
+            kept = await self._kept(self.core.database.reader)
             async with aclosing(await self._start(uploads, kept, size)) as results:
                 async for result in results:
                     await self._store(result)
             await self._publish(sources.indexed_files(kept))
         except BaseException as error:
             with suppress(StorageError):  # then they are swept up as abandoned
-                await self._discard()
+                async with self.core.database.write() as sql:
+                    await sources.discard(sql, [*self._reports, self._index_id or 0])
                 if isinstance(error, LoremError):  # the next try may need the room
-                    await self._database.repeat(sources.purge_some)
+                    await self.core.database.repeat(sources.purge_some)
             raise
         await self._count_duplicates()
         with suppress(StorageError):  # what was published stands, and upkeep tries again
-            await self._database.repeat(sources.purge_some)
-            if self._replace:
-                await self._database.scrub()
+            await self.core.database.repeat(sources.purge_some)
+            if self.replace:
+                await self.core.database.scrub()
         return list(self._reports.values())
 
     async def _start(
@@ -134,45 +128,45 @@ class _Job:
     ) -> AsyncGenerator[Piece | Summary | bytes]:
         """Once this returns, only the job holds the files and the old model."""
         files = [await self._begin(upload) for upload in uploads]
-        channel = await channels.get(self._database.reader, self._address)
-        base = await self._models.stored.load(channel.id, kept)
-        words = await self._words_left(self._database.reader)
+        channel = await channels.get(self.core.database.reader, self.address)
+        base = await self.core.models.stored.load(channel.id, kept)
+        words = await self._words_left(self.core.database.reader)
         distinct = await self._distinct_allowed(channel, kept, base)
         renamed = any(is_packed(file.name, file.data) for file in files)
-        worker = self._workers.for_upload(size + SMALL * renamed)
-        return worker.stream(_read_and_index, self._settings, files, base, words, distinct)
+        worker = self.core.workers.for_upload(size + SMALL * renamed)
+        return worker.stream(_read_and_index, self.core.settings, files, base, words, distinct)
 
     async def _begin(self, upload: Upload) -> File:
         data = await upload.fetch()
-        limits.check_file_size(self._settings, len(data))
+        limits.check_file_size(self.core.settings, len(data))
         digest = await asyncio.to_thread(hashlib.sha256, data)
         digest.update((upload.column or "").encode())
         report = Report(upload.name, digest.hexdigest())
         if any(other.digest == report.digest for other in self._reports.values()):
             raise LoremError(f"{upload.name} was given twice. Give each file once.")
-        async with self._database.write(durable=False) as sql:
+        async with self.core.database.write(durable=False) as sql:
             _refuse_repeat(report, await self._kept(sql))
-            source_id = await sources.begin(sql, self._address.channel_id, "file", upload.name)
+            source_id = await sources.begin(sql, self.address.channel_id, "file", upload.name)
         self._reports[source_id] = report
         return File(upload.name, data, source_id, upload.encoding, upload.column)
 
     async def _kept(self, sql: Sql) -> list[Source]:
-        return [] if self._replace else await sources.live(sql, self._address.channel_id)
+        return [] if self.replace else await sources.live(sql, self.address.channel_id)
 
     async def _words_left(self, sql: Sql) -> Allowance:
-        channel = await channels.get(sql, self._address)
-        used = await usage.of(sql, channel, self._settings.max_database_mb * MB)
-        return limits.for_files(self._settings, used, replacing=self._replace)
+        channel = await channels.get(sql, self.address)
+        used = await usage.of(sql, channel, self.core.settings.max_database_mb * MB)
+        return limits.for_files(self.core.settings, used, replacing=self.replace)
 
     async def _distinct_allowed(
         self, channel: Channel, kept: list[Source], base: Model | None
     ) -> int:
         """The limit for the files alone: less the words that only the messages have."""
         if all(source.has_blocks for source in kept):
-            return self._settings.max_distinct_words
-        whole = await self._models.of_channel(channel)
+            return self.core.settings.max_distinct_words
+        whole = await self.core.models.of_channel(channel)
         of_messages = whole.distinct_words - (base.distinct_words if base else 0)
-        return self._settings.max_distinct_words - max(of_messages, 0)
+        return self.core.settings.max_distinct_words - max(of_messages, 0)
 
     async def _store(self, result: Piece | Summary | bytes) -> None:
         if isinstance(result, Summary):
@@ -184,20 +178,20 @@ class _Job:
                     f"Every message in {report.name} was erased or is by someone who opted out."
                 )
             return
-        async with self._database.write(durable=False) as sql:
-            await usage.check_room(sql, self._settings.folder)
+        async with self.core.database.write(durable=False) as sql:
+            await usage.check_room(sql, self.core.settings.folder)
             if isinstance(result, Piece):
                 await self._store_piece(sql, result)
             else:
                 index_id = self._index_id or await sources.begin(
-                    sql, self._address.channel_id, "index"
+                    sql, self.address.channel_id, "index"
                 )
                 await sources.add_block(sql, index_id, result)
                 self._index_id = index_id
 
     async def _store_piece(self, sql: Sql, piece: Piece) -> None:
-        report, channel_id = self._reports[piece.source_id], self._address.channel_id
-        if piece.from_discord and not self._settings.database_key:
+        report, channel_id = self._reports[piece.source_id], self.address.channel_id
+        if piece.from_discord and not self.core.settings.database_key:
             raise LoremError(NEEDS_KEY)
         if piece.rows:
             # An export may be newer than any edit so far, so only later ones replace its text.
@@ -211,17 +205,17 @@ class _Job:
         else:
             await sources.add_block(sql, piece.source_id, piece.block, piece.words)
             report.words += piece.words
-        self._progress(piece.progress)
+        self.progress(piece.progress)
 
     async def _publish(self, kept_files: list[int]) -> None:
-        channel_id = self._address.channel_id
-        async with self._database.write() as sql:
+        channel_id = self.address.channel_id
+        async with self.core.database.write() as sql:
             # The command line, or the channel's messages, may have added to it meanwhile.
             left = await self._words_left(sql)
             if sum(report.words for report in self._reports.values()) > left.amount:
-                raise limits.refusal(self._settings, left.limit)
-            await channels.add(sql, self._address)
-            if self._replace:
+                raise limits.refusal(self.core.settings, left.limit)
+            await channels.add(sql, self.address)
+            if self.replace:
                 await self._withdraw_all(sql)
             for source_id, report in self._reports.items():
                 _refuse_repeat(report, await sources.live(sql, channel_id))
@@ -229,25 +223,21 @@ class _Job:
                 await channels.gained_file(sql, channel_id, report.words)
             if self._index_id:
                 files = [*kept_files, *self._reports]
-                await self._models.stored.publish(sql, channel_id, self._index_id, files)
+                await self.core.models.stored.publish(sql, channel_id, self._index_id, files)
 
     async def _withdraw_all(self, sql: Sql) -> None:
-        live = await sources.live(sql, self._address.channel_id)
+        live = await sources.live(sql, self.address.channel_id)
         doomed = {source.id for source in live if source.kind != "index"}
-        if self._confirmed is not None and not doomed.issubset(self._confirmed):
+        if self.confirmed is not None and not doomed.issubset(self.confirmed):
             raise LoremError(
                 "This channel has learned something new meanwhile, so nothing was replaced. "
                 "Run /train again."
             )
-        await sources.withdraw(sql, self._address.channel_id, live)
-
-    async def _discard(self) -> None:
-        async with self._database.write() as sql:
-            await sources.discard(sql, [*self._reports, self._index_id or 0])
+        await sources.withdraw(sql, self.address.channel_id, live)
 
     async def _count_duplicates(self) -> None:
         for source_id, report in self._reports.items():
-            known, words = await messages.duplicates(self._database.bulk, source_id)
+            known, words = await messages.duplicates(self.core.database.bulk, source_id)
             report.skipped["messages known already"] += known
             report.words -= words
 

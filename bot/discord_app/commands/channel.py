@@ -106,9 +106,8 @@ class ChannelSettings(
             "chatter_mentions": mentions,
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
-            channel = await moderation.configure(
-                self.core, await self.context.managed(interaction), **changes
-            )
+            address = await self.context.managed(interaction)
+            channel = await moderation.configure(self.core, address, **changes)
         if channel.chatter_chance:
             self.chatter.chime_in([channel.id])
         if not (channel.chatter_chance or channel.chatter_mentions):
@@ -149,17 +148,17 @@ class ChannelSettings(
         channel = await self.context.channel(interaction)
         blocked = sorted(await self.core.models.blocked(channel))
         status = await self.status.lines(self.context.where(interaction))
-        lines = [f"## Settings of <#{channel.id}>", *status]
+        words, files = escape(", ".join(blocked)), []
         if not blocked:
-            return Reply(
-                "\n".join([*lines, "**Blocked words:** none. Add one with `/channel block`."])
-            )
-        words = escape(", ".join(blocked))
-        if len(words) < LISTED_LENGTH:
+            shown = "none. Add one with `/channel block`."
+        elif len(words) < LISTED_LENGTH:
             # Discord ends a spoiler at the first two bars, escaped or not: hence the full stop.
-            return Reply("\n".join([*lines, f"**Blocked words:** ||{words}.||"]))
-        lines.append(f"**Blocked words:** {len(blocked):,}, in the file.")
-        return Reply("\n".join(lines), files=[("SPOILER_blocked.txt", "\n".join(blocked).encode())])
+            shown = f"||{words}.||"
+        else:
+            shown = f"{len(blocked):,}, in the file."
+            files = [("SPOILER_blocked.txt", "\n".join(blocked).encode())]
+        lines = [f"## Settings of <#{channel.id}>", *status, f"**Blocked words:** {shown}"]
+        return Reply("\n".join(lines), files=files)
 
     def _whole_server(self, interaction: Interaction) -> int:
         """The server's id. Refuses one who manages only this channel, whom Discord lets in."""

@@ -1,6 +1,7 @@
 """`/learn`."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 from discord import Interaction, app_commands
@@ -48,12 +49,10 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         if days and channel.has_messages and days < (channel.days or days + 1):
             question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
         address = await self.context.managed(interaction, question)
-        core = self.core
-        await upkeep.expire(core, address.channel_id, days)
+        await upkeep.expire(self.core, address.channel_id, days)
         news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
-        await self._tell_and_start(
-            interaction, address, news, lambda now: switches.turn_on(core, address, now, days)
-        )
+        start = partial(switches.turn_on, self.core, address, days=days)
+        await self._tell_and_start(interaction, address, news, start)
         return None
 
     @app_commands.command(description="Stop learning from new messages")
@@ -84,12 +83,10 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         channel = await self.context.channel(interaction)
         news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
         here = interaction.channel_id or address.channel_id
-        await self._tell_and_start(
-            interaction,
-            address,
-            news,
-            lambda now: switches.start_history(self.core, address, now, limit, here),
+        start = partial(
+            switches.start_history, self.core, address, most=limit, report_place_id=here
         )
+        await self._tell_and_start(interaction, address, news, start)
         self.history_reads.resume(address.server_id or 0)
         return None
 

@@ -11,26 +11,26 @@ from discord.ext.commands import Cog
 from bot.cleaning.clean import normalise
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
-from bot.discord_app.replies import again, texts
+from bot.discord_app.replies import again
 from bot.discord_app.replies.again import Asked
 from bot.discord_app.replies.conversation import Reply, answers, conversation
-from bot.discord_app.replies.escaping import fit, quote
+from bot.discord_app.replies.escaping import MESSAGE_LENGTH, escape, fit, quote, shorten, unescape
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.analysis.explain import explain
-from bot.markov.writing.formats import Format
+from bot.markov.writing.formats import EXTENSIONS, Format, formatted
 from bot.markov.writing.generate import TooLittleError
 from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request, parse_request
 from bot.services.responder import Answer, Material, Responder, Whose
-from bot.services.voices import Voices
 
 EXPLANATION_LENGTH = 1700  # which leaves room for escapes
+PREVIEW_LENGTH = 500  # of a text that is sent as a file
+FENCE = "```"
 CLOSE_MATCHES = 4  # with the random start, one row of buttons
 
 
 @dataclass
 class Lorem(Cog):
     context: Context
-    voices: Voices
     responder: Responder
     suggestions: Suggestions
 
@@ -83,7 +83,7 @@ class Lorem(Cog):
     @answers(private=False)
     async def again(self, interaction: Interaction, data: str) -> Reply:
         conversation(interaction).private = not _may_post(interaction)
-        asked, whole_start = again.read(data, self.voices.corpora)
+        asked, whole_start = again.read(data, self.responder.voices.corpora)
         if whole_start:
             cut = asked.request.start
             start = await self.responder.run(
@@ -96,8 +96,8 @@ class Lorem(Cog):
 
     @answers(private=True)
     async def why(self, interaction: Interaction, data: str) -> str:
-        asked, _ = again.read(data, self.voices.corpora)
-        text = texts.text_of(interaction.message.content if interaction.message else "")
+        asked, _ = again.read(data, self.responder.voices.corpora)
+        text = _generated_part(interaction.message.content if interaction.message else "")
 
         def work(material: Material) -> str:
             models = [material.voice.model, *filter(None, [material.support])]
@@ -143,7 +143,7 @@ def _shown(answer: Answer, asked: Asked) -> Reply:
     if answer.stands_in and answer.corpus:
         name = quote(answer.corpus)
         below = f"-# That was new to me, so this is from my ready-made text “{name}”."
-    reply = texts.shown(answer.text, answer.request.unit, asked.format, above, below)
+    reply = _laid_out(answer, asked.format, above, below)
     buttons = [again.button("again", "Again", asked)]
     if asked.format == "text" or reply.files:
         made_by = Asked(Request(order=answer.request.order), answer.corpus, asked.member_id)
@@ -151,13 +151,32 @@ def _shown(answer: Answer, asked: Asked) -> Reply:
     return replace(reply, buttons=buttons)
 
 
+def _laid_out(answer: Answer, format: Format, above: str, below: str) -> Reply:
+    """A text between two lines of our own: escaped, in a code block, or else as a file."""
+
+    def framed(body: str) -> str:
+        return "\n".join(filter(None, [above, body, below]))
+
+    ready, extension = formatted(answer.text, answer.request.unit, format), EXTENSIONS[format]
+    if len(ready) <= MESSAGE_LENGTH and (format == "text" or FENCE not in ready):
+        body = escape(ready) if format == "text" else f"{FENCE}{extension}\n{ready}\n{FENCE}"
+        if len(whole := framed(body)) <= MESSAGE_LENGTH:
+            return Reply(whole)
+    preview = framed(escape(shorten(answer.text, PREVIEW_LENGTH)))
+    return Reply(preview, files=[(f"lorem.{extension}", f"{ready}\n".encode())])
+
+
+def _generated_part(content: str) -> str:
+    """A message's text without our own lines, which are the only ones to begin with Markdown."""
+    lines = (line for line in content.split("\n") if not line.startswith(("**", "-# ")))
+    return unescape("\n".join(lines))
+
+
 def _offers(matches: list[str], asked: Asked) -> Reply:
-    buttons = [
-        again.button("again", label, asked._replace(request=replace(asked.request, start=start)), n)
-        for n, (label, start) in enumerate(
-            [*zip(matches, matches, strict=True), ("Random start", "")]
-        )
-    ]
+    buttons = []
+    for position, start in enumerate([*matches, ""]):
+        offered = asked._replace(request=replace(asked.request, start=start))
+        buttons.append(again.button("again", start or "Random start", offered, position))
     cure = "Did you mean one of these?" if matches else "Try other words."
     text = f"I only use words that I have read, and I have not read that. {cure}"
     return Reply(text, private=True, buttons=buttons)

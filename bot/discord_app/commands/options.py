@@ -1,7 +1,7 @@
 """What several commands' options have in common."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,7 +15,6 @@ from bot.services import moderation
 from bot.services.core import Core
 from bot.services.models import corpora
 from bot.services.responder import Responder
-from bot.services.voices import Voices
 
 Choices = list[app_commands.Choice[str]]
 
@@ -26,11 +25,6 @@ PATIENCE_SECONDS = 1.5  # autocomplete can't be deferred; the model goes on load
 
 # Discord decides who may use these commands, so that admins can grant them to others.
 for_managers = app_commands.default_permissions(manage_channels=True)
-
-
-def choices(values: Iterable[str]) -> Choices:
-    fitting = [value for value in dict.fromkeys(values) if 0 < len(value) <= CHOICE_LENGTH]
-    return [app_commands.Choice(name=value, value=value) for value in fitting[:MOST_CHOICES]]
 
 
 async def in_time(filling: Awaitable[None]) -> None:
@@ -45,7 +39,6 @@ class Suggestions:
 
     core: Core
     context: Context
-    voices: Voices
     responder: Responder
 
     async def starts(self, interaction: Interaction, typed: str) -> Choices:
@@ -57,25 +50,24 @@ class Suggestions:
         return [each for each in found if len(each.value.split()) <= MAX_ORDER]
 
     async def single_words(self, interaction: Interaction, typed: str) -> Choices:
-        return [
-            each for each in await self._suggested(interaction, typed, 1) if " " not in each.value
-        ]
+        found = await self._suggested(interaction, typed, 1)
+        return [each for each in found if " " not in each.value]
 
     async def _suggested(self, interaction: Interaction, typed: str, words: int | None) -> Choices:
         """What was typed, then what the voice here can make of it."""
         offered: list[str] = []
 
         async def fill() -> None:
-            if not await moderation.is_blocked(
-                self.core, await self.context.channel(interaction), typed
-            ):
+            channel = await self.context.channel(interaction)
+            if not await moderation.is_blocked(self.core, channel, typed):
                 offered.append(typed.strip())
             where = self.context.where(interaction)
             corpus = self.corpus_meant(interaction.namespace.corpus)
             offered.extend(await self.responder.suggest(where, corpus, typed, words, MOST_CHOICES))
 
         await in_time(fill())
-        return choices(offered)
+        fitting = [value for value in dict.fromkeys(offered) if 0 < len(value) <= CHOICE_LENGTH]
+        return [app_commands.Choice(name=value, value=value) for value in fitting[:MOST_CHOICES]]
 
     async def corpora(self, interaction: Interaction, typed: str) -> Choices:
         return [
@@ -88,10 +80,11 @@ class Suggestions:
         """Discord's client sometimes sends a choice's label in place of its value."""
         if not typed:
             return None
-        return corpora.named(self.voices.corpora, self._corpus_labels().get(typed, typed)).name
+        name = self._corpus_labels().get(typed, typed)
+        return corpora.named(self.responder.voices.corpora, name).name
 
     def _corpus_labels(self) -> dict[str, str]:
         return {
             shorten(f"{name}: {corpus.title}", CHOICE_LENGTH): name
-            for name, corpus in self.voices.corpora.items()
+            for name, corpus in self.responder.voices.corpora.items()
         }

@@ -90,14 +90,9 @@ class Setup(Cog):
         self, interaction: Interaction, guild: discord.Guild, press: Press
     ) -> str | None:
         here = interaction.channel_id if can_post(interaction.channel) else None
+        candidates, (_, choices, checksum) = _candidates(guild), press
         plan = await setup.start(
-            self.core,
-            guild.id,
-            _candidates(guild),
-            press.choices,
-            press.checksum,
-            interaction.id,
-            here,
+            self.core, guild.id, candidates, choices, checksum, interaction.id, here
         )
         if plan is None:
             return None

@@ -80,13 +80,11 @@ def question(action: str, plan: Plan) -> Reply:
     stop = "learning and chiming in everywhere in this server"
     verb, text = "Stop", f"**Stop {stop}?** What I have learned stays, and I still answer."
     if action == "erase":
-        verb, text = (
-            "Erase",
-            (
-                "**Erase everything I have learned in this server?** That is "
-                f"{count(plan.words, 'word')}, from messages and from files, in every channel. "
-                f"It can't be undone, and I will stop {stop}. Nothing is deleted from Discord."
-            ),
+        verb = "Erase"
+        text = (
+            "**Erase everything I have learned in this server?** That is "
+            f"{count(plan.words, 'word')}, from messages and from files, in every channel. "
+            f"It can't be undone, and I will stop {stop}. Nothing is deleted from Discord."
         )
     yes = _button(verb, f"{action}!", plan, ButtonStyle.danger)
     return Reply(text, buttons=[yes, _button("Cancel", "show", plan)])

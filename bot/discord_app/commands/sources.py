@@ -94,27 +94,26 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
         if member or not source:
             raise LoremError("Give either a source or a member. /sources list shows the sources.")
         chosen = _meant(await self._listed(interaction), source)
-        address = await self.context.managed(interaction, f"Erase {described([chosen])}?", "Remove")
-        await forgetting.remove_sources(self.core, address.channel_id, [chosen.id])
-        return f"Erased {described([chosen])}.{await self._still_learning(interaction, [chosen])}"
+        return await self._erase(interaction, [chosen], f"Erase {described([chosen])}?", "Remove")
 
     @app_commands.command(description="Erase everything that this channel has learned")
     @answers(private=True)
     async def clear(self, interaction: Interaction) -> str:
         if not (found := await self._listed(interaction)):
             return "This channel has learned nothing yet, so there is nothing to erase."
-        address = await self.context.managed(
-            interaction, f"Erase everything this channel has learned: {described(found)}?", "Clear"
-        )
-        ids = [source.id for source in found]
-        await forgetting.remove_sources(self.core, address.channel_id, ids)
-        return f"Erased {described(found)}.{await self._still_learning(interaction, found)}"
+        question = f"Erase everything this channel has learned: {described(found)}?"
+        return await self._erase(interaction, found, question, "Clear")
 
-    async def _still_learning(self, interaction: Interaction, erased: list[Source]) -> str:
+    async def _erase(
+        self, interaction: Interaction, doomed: list[Source], question: str, verb: str
+    ) -> str:
+        address = await self.context.managed(interaction, question, verb)
+        await forgetting.remove_sources(self.core, address.channel_id, [each.id for each in doomed])
+        done = f"Erased {described(doomed)}."
         learning = (await self.context.channel(interaction)).learning
-        if learning and any(source.kind == "messages" for source in erased):
-            return " I still learn from new messages here; `/learn off` stops that."
-        return ""
+        if learning and any(source.kind == "messages" for source in doomed):
+            return f"{done} I still learn from new messages here; `/learn off` stops that."
+        return done
 
     async def _listed(self, interaction: Interaction) -> list[Source]:
         return await moderation.shown_sources(self.core, await self.context.channel(interaction))

@@ -67,20 +67,14 @@ class Train(Cog):
         channel = await self.context.channel(interaction)
         doomed = await moderation.shown_sources(self.core, channel) if replace else []
         question = f"Erase {described(doomed)}, and learn this file instead?" if doomed else ""
-        address = await self.context.managed(
-            interaction, question, "Replace" if doomed else "Train"
-        )
+        verb = "Replace" if doomed else "Train"
+        address = await self.context.managed(interaction, question, verb)
 
         name = file.title or file.filename  # Discord strips other scripts from `filename`
         ending = file.filename[file.filename.rfind(".") :] if "." in file.filename else ""
-        upload = Upload(
-            name.removesuffix(ending) + ending,
-            file.size,
-            partial(_download, file),
-            encoding,
-            column,
-        )
-        shown = await moderation.shown_name(self.core, channel, upload.name)
+        name = name.removesuffix(ending) + ending
+        upload = Upload(name, file.size, partial(_download, file), encoding, column)
+        shown = await moderation.shown_name(self.core, channel, name)
         shares: list[float] = []
         ticker = self.tasks.spawn(_show_progress(interaction, shown, shares))
         try:
@@ -98,7 +92,7 @@ class Train(Cog):
         finally:
             ticker.cancel()
         try:
-            await talk.say(outcome.replace(escape(upload.name), escape(shown)))
+            await talk.say(outcome.replace(escape(name), escape(shown)))
         except NETWORK_ERRORS:  # as when a long queue outlasted the token's 15 minutes
             await post(client, interaction.channel_id or 0, f"{interaction.user.mention} {summary}")
 

@@ -44,15 +44,10 @@ class Tree(app_commands.CommandTree):
     def synced(self, commands: Iterable[app_commands.AppCommand]) -> None:
         """Discord's answer has the ids that make a command clickable."""
         ids = {command.name: command.id for command in commands}
-        links.remember(
-            self.client,
-            {
-                command.qualified_name: ids[root]
-                for command in self.walk_commands()
-                if isinstance(command, app_commands.Command)
-                and (root := command.qualified_name.partition(" ")[0]) in ids
-            },
-        )
+        for command in self.walk_commands():
+            root = command.root_parent or command
+            if isinstance(command, app_commands.Command) and root.name in ids:
+                links.command_ids[command.qualified_name] = ids[root.name]
 
     async def press(self, interaction: Interaction) -> None:
         kind, _, data = (interaction.custom_id or "").partition(":")

@@ -2,8 +2,8 @@
 
 import asyncio
 
-import discord
-from discord import Interaction
+from discord import ButtonStyle, Interaction
+from discord.ui import Button, View
 
 from bot.discord_app.replies.conversation import Conversation, Reply, conversation
 from bot.errors import LoremError
@@ -18,15 +18,11 @@ class Questions:
 
     async def confirm(self, interaction: Interaction, question: str, verb: str) -> None:
         """Returns on a yes. The question is private, so only the one who was asked can answer."""
-        talk = conversation(interaction)
-        answer = self._open[str(interaction.id)] = asyncio.get_running_loop().create_future()
-        buttons: list[discord.ui.Button[discord.ui.View]] = [
-            discord.ui.Button(
-                label=verb,
-                custom_id=f"confirm:{interaction.id}:yes",
-                style=discord.ButtonStyle.danger,
-            ),
-            discord.ui.Button(label="Cancel", custom_id=f"confirm:{interaction.id}:no"),
+        talk, key = conversation(interaction), str(interaction.id)
+        answer = self._open[key] = asyncio.get_running_loop().create_future()
+        buttons: list[Button[View]] = [
+            Button(label=verb, custom_id=f"confirm:{key}:yes", style=ButtonStyle.danger),
+            Button(label="Cancel", custom_id=f"confirm:{key}:no"),
         ]
         try:
             await talk.say(Reply(question, private=True, buttons=buttons))
@@ -36,7 +32,7 @@ class Questions:
                 "No answer came, so nothing was changed. Run the command again."
             ) from None
         finally:
-            del self._open[str(interaction.id)]
+            del self._open[key]
         await talk.move_to(press, "On it…" if yes else CANCELLED)
         if not yes:
             raise LoremError(CANCELLED)

@@ -81,8 +81,9 @@ class Conversation:
         if sum(len(data) for _, data in reply.files) > QUICK_UPLOAD:
             await self.defer()  # the upload would count against the 3 seconds
         interaction = self.interaction
-        text = clickable(interaction.client, shorten(reply.text, MESSAGE_LENGTH))
-        files, view = _files(reply), _view(reply)
+        text = clickable(shorten(reply.text, MESSAGE_LENGTH))
+        files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
+        view = _view(reply)
         extras: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
         extras |= {"files": files} if files else {}
         extras |= {"view": view} if view else {}
@@ -141,7 +142,7 @@ async def post(
     """A message that answers no command. Where the bot may not post, it stays quiet."""
     found = client.get_channel(place) if isinstance(place, int) else place
     if can_post(found) and isinstance(found, discord.abc.Messageable):
-        text = clickable(client, shorten(text, MESSAGE_LENGTH))
+        text = clickable(shorten(text, MESSAGE_LENGTH))
         with suppress(*NETWORK_ERRORS):
             return await found.send(text, suppress_embeds=True, **options)
     return None
@@ -151,7 +152,7 @@ async def rewrite(client: discord.Client, place_id: int, message_id: int, text: 
     """Edit a message from `post`. False if that failed, and is worth trying again."""
     message = client.get_partial_messageable(place_id).get_partial_message(message_id)
     try:
-        await message.edit(content=clickable(client, text))
+        await message.edit(content=clickable(text))
     except NETWORK_ERRORS as error:
         return isinstance(error, discord.HTTPException) and error.status < 429
     return True
@@ -172,10 +173,6 @@ def explain(error: BaseException) -> str:
         return "I could not get through to Discord. Try again in a moment."
     log.error("A command failed", exc_info=error)
     return "Something went wrong on my side, and it is in my log. Try again in a moment."
-
-
-def _files(reply: Reply) -> list[discord.File]:
-    return [discord.File(io.BytesIO(data), name) for name, data in reply.files]
 
 
 def _view(reply: Reply) -> discord.ui.View | None:

@@ -1,31 +1,23 @@
 """Makes the commands that a reply names clickable."""
 
 import re
-from weakref import WeakKeyDictionary
-
-import discord
 
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH
 
 # People's own backticks are escaped or stand in a code block, so their text never matches.
 _NAMED = re.compile(r"```.*```|(?<!\\)`/([a-z]+)( [a-z]+\b)?([^`\\\n]*)`", re.DOTALL)
-_ids: WeakKeyDictionary[discord.Client, dict[str, int]] = WeakKeyDictionary()
+command_ids: dict[str, int] = {}  # by full name, once Discord has been given the commands
 
 
-def remember(client: discord.Client, ids: dict[str, int]) -> None:
-    _ids[client] = ids
-
-
-def clickable(client: discord.Client, text: str) -> str:
+def clickable(text: str) -> str:
     """Each `/command` in backticks becomes a link, if the message has room for them."""
-    ids = _ids.get(client, {})
 
     def link(named: re.Match[str]) -> str:
         first, second, rest = named.groups("")
-        name, rest = (first + second, rest) if first + second in ids else (first, second + rest)
-        if name not in ids:
-            return named[0]
-        return f"</{name}:{ids[name]}>" + (f" `{rest.strip()}`" if rest else "")
+        for name, after in (first + second, rest), (first, second + rest):
+            if name in command_ids:
+                return f"</{name}:{command_ids[name]}>" + (f" `{after.strip()}`" if after else "")
+        return named[0]
 
     linked = _NAMED.sub(link, text)
     return linked if len(linked) <= MESSAGE_LENGTH else text

@@ -3,19 +3,21 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 
 from bot.discord_app.internals import is_spoiler
 from bot.discord_app.permissions import can_read
 from bot.discord_app.sync.pace import Pace
-from bot.discord_app.translation import incoming, is_a_persons
+from bot.discord_app.translation import available_guild, incoming, is_a_persons
 from bot.errors import LoremError
 from bot.records import Channel
 from bot.services.learning.history import PlaceGoneError
 from bot.services.learning.ingest import Incoming
 
-UNKNOWN_CHANNEL = 10003
+UNKNOWN_CHANNEL = 10003  # Discord's error code
+WITH_THREADS = (discord.TextChannel, discord.ForumChannel)
 NO_ACCESS = "I need View Channel and Read Message History here. Grant them and try again."
 
 
@@ -26,44 +28,42 @@ class Archives:
     may_learn: bool
 
     def of(self, channel: Channel, purpose: str) -> "DiscordArchive":
-        return DiscordArchive(self, channel, purpose)
+        return DiscordArchive(self.client, self.pace, self.may_learn, channel, purpose)
 
 
+@dataclass
 class DiscordArchive:
-    def __init__(self, archives: Archives, channel: Channel, purpose: str) -> None:
-        self._client, self._pace, self._purpose = archives.client, archives.pace, purpose
-        self._may_learn, self._channel = archives.may_learn, channel
+    client: discord.Client
+    pace: Pace
+    may_learn: bool
+    channel: Channel
+    purpose: str
 
     async def page(
         self, place_id: int, before: int | None, limit: int
     ) -> dict[int, Incoming | None]:
         if isinstance(home := self._home(), discord.ForumChannel) and place_id == home.id:
             return {}  # a forum has only threads
-        place = self._client.get_partial_messageable(place_id, guild_id=self._channel.server_id)
+        place = self.client.get_partial_messageable(place_id, guild_id=self.channel.server_id)
         cursor = discord.Object(before) if before else None
         async with self._request():
             found = [each async for each in place.history(limit=limit, before=cursor)]
         if not found:
             self._home()  # the permission may have gone while we asked
-        channel_id, readable = self._channel.id, self._may_learn
-        return {
-            each.id: incoming(each, channel_id, readable=readable) if is_a_persons(each) else None
-            for each in found
-        }
+        convert = partial(incoming, readable=self.may_learn, channel_id=self.channel.id)
+        return {each.id: convert(each) if is_a_persons(each) else None for each in found}
 
     async def exists(self, place_id: int, message_id: int) -> bool:
         try:
             async with self._request():
-                await self._client.get_partial_messageable(place_id).fetch_message(message_id)
+                await self.client.get_partial_messageable(place_id).fetch_message(message_id)
         except discord.NotFound:
             return False
         return True
 
     async def threads(self, since: int) -> list[int]:
         home = self._home()
-        if self._channel.parent_id or not isinstance(
-            home, discord.TextChannel | discord.ForumChannel
-        ):
+        if self.channel.parent_id or not isinstance(home, WITH_THREADS):
             return []
         # Active ones first: one that is archived meanwhile is then in both lists, not in neither.
         threads = list(home.threads)
@@ -82,10 +82,9 @@ class DiscordArchive:
 
     def _home(self) -> discord.abc.GuildChannel:
         """The channel whose permissions count, if they allow reading."""
-        guild = self._client.get_guild(self._channel.server_id or 0)
-        if guild is None or guild.unavailable:
+        if not (guild := available_guild(self.client, self.channel.server_id)):
             raise ConnectionError("The server is out of reach.")
-        home = guild.get_channel(self._channel.parent_id or self._channel.id)
+        home = guild.get_channel(self.channel.parent_id or self.channel.id)
         if not (home and can_read(home)):
             raise LoremError(NO_ACCESS)
         return home
@@ -94,7 +93,7 @@ class DiscordArchive:
     async def _request(self) -> AsyncIterator[None]:
         """Wait for a turn, and put Discord's refusals in the terms of `Archive`."""
         try:
-            async with self._pace.step(self._channel.server_id or 0, self._purpose):
+            async with self.pace.step(self.channel.server_id or 0, self.purpose):
                 yield
         except discord.Forbidden as error:
             raise LoremError(NO_ACCESS) from error

@@ -8,7 +8,7 @@ import logging
 import time
 from collections import defaultdict
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
 
@@ -37,34 +37,39 @@ class _Run:
     server_id: int
     failures: int = 0  # since the last page
 
+    @property
+    def is_failing(self) -> bool:
+        return self.failures > QUIET_FAILURES
 
+
+@dataclass
 class HistoryReads:
-    def __init__(
-        self, client: discord.Client, core: Core, tasks: Tasks, archives: Archives
-    ) -> None:
-        self._client, self._core, self._tasks, self._archives = client, core, tasks, archives
-        # By server, then by channel and starting moment.
-        self._runs: defaultdict[int, dict[tuple[int, int], _Run]] = defaultdict(dict)
+    client: discord.Client
+    core: Core
+    tasks: Tasks
+    archives: Archives
+    # By server, then by channel and starting moment.
+    _runs: dict[int, dict[tuple[int, int], _Run]] = field(default_factory=lambda: defaultdict(dict))
 
     def resume(self, server_id: int) -> None:
         """Take up each of a server's saved jobs that is not running."""
-        self._tasks.spawn(self._resume(server_id))
+        self.tasks.spawn(self._resume(server_id))
 
     def is_failing(self, server_id: int) -> bool:
-        return any(run.failures > QUIET_FAILURES for run in self._runs[server_id].values())
+        return any(run.is_failing for run in self._runs[server_id].values())
 
     async def _resume(self, server_id: int) -> None:
         runs = self._runs[server_id]
         running = set(runs)  # one of these may end while the database is asked
-        for job in await switches.history_jobs_of(self._core, server_id):
+        for job in await switches.history_jobs_of(self.core, server_id):
             if (key := (job.channel_id, job.started)) not in running and key not in runs:
                 run = runs[key] = _Run(job, server_id)
-                self._tasks.spawn(self._keep_trying(run))
+                self.tasks.spawn(self._keep_trying(run))
         await self._send_endings(server_id)
 
     async def _keep_trying(self, run: _Run) -> None:
         try:
-            while self._client.get_guild(run.server_id):
+            while self.client.get_guild(run.server_id):
                 try:
                     await self._read(run)
                     return
@@ -87,27 +92,27 @@ class HistoryReads:
         except LoremError as error:
             problem = str(error)
         text = await self._ending(run.job, problem)
-        await switches.finish_history(self._core, run.job, run.server_id, problem, text)
+        await switches.finish_history(self.core, run.job, run.server_id, problem, text)
         if run.job.report_message_id:
             await self._send_endings(run.server_id)
 
     async def _read_pages(self, run: _Run) -> None:
-        channel = await membership.seen(self._core, Address(run.job.channel_id))
+        channel = await membership.seen(self.core, Address(run.job.channel_id))
         if run.job.report_place_id and not run.job.report_message_id:
-            message = await post(self._client, run.job.report_place_id, "Reading the history…")
+            message = await post(self.client, run.job.report_place_id, "Reading the history…")
             if message:
-                run.job = await switches.report_in(self._core, run.job, message.id)
+                run.job = await switches.report_in(self.core, run.job, message.id)
         reported_at = time.monotonic()
-        pages = read_history(self._core, self._archives.of(channel, "history"), run.job)
+        pages = read_history(self.core, self.archives.of(channel, "history"), run.job)
         async with aclosing(pages):
             async for run.job in pages:
-                was_failing, run.failures = run.failures > QUIET_FAILURES, 0
+                was_failing, run.failures = run.is_failing, 0
                 if was_failing or time.monotonic() - reported_at > REPORT_SECONDS:
                     await self._report(run.job, f"Reading the history: {_figures(run.job)} so far.")
                     reported_at = time.monotonic()
 
     async def _is_wanted(self, job: HistoryJob) -> bool:
-        saved = await switches.history_job(self._core, job.channel_id)
+        saved = await switches.history_job(self.core, job.channel_id)
         return saved is not None and saved.started == job.started
 
     async def _ending(self, job: HistoryJob, problem: str | None) -> str:
@@ -115,16 +120,16 @@ class HistoryReads:
             return f"Cancelled reading the history: {_figures(job)}. What I learned stays."
         if problem:
             return f"Stopped reading the history: {_figures(job)}. {escape(problem)}"
-        channel = await membership.seen(self._core, Address(job.channel_id))
-        still_off = " Learning from new messages is still off: `/learn on` starts it."
-        return f"Finished reading the history: {_figures(job)}. Try `/lorem`!" + (
-            "" if channel.learning else still_off
-        )
+        channel = await membership.seen(self.core, Address(job.channel_id))
+        finished = f"Finished reading the history: {_figures(job)}. Try `/lorem`!"
+        if channel.learning:
+            return finished
+        return f"{finished} Learning from new messages is still off: `/learn on` starts it."
 
     async def _report_failure(self, run: _Run, error: Exception) -> None:
         kind = type(error).__name__
         log.warning("Reading channel %s was interrupted (%s)", run.job.channel_id, kind)
-        if run.failures > QUIET_FAILURES:
+        if run.is_failing:
             cause = "Discord keeps failing to send the messages."
             await self._report(
                 run.job,
@@ -135,12 +140,12 @@ class HistoryReads:
 
     async def _report(self, job: HistoryJob, text: str) -> None:
         if job.report_message_id:
-            await rewrite(self._client, job.report_place_id, job.report_message_id, text)
+            await rewrite(self.client, job.report_place_id, job.report_message_id, text)
 
     async def _send_endings(self, server_id: int) -> None:
-        for place_id, message_id, text in await switches.history_endings(self._core, server_id):
-            if await rewrite(self._client, place_id, message_id, text):
-                await switches.ending_sent(self._core, message_id)
+        for place_id, message_id, text in await switches.history_endings(self.core, server_id):
+            if await rewrite(self.client, place_id, message_id, text):
+                await switches.ending_sent(self.core, message_id)
 
 
 def _figures(job: HistoryJob) -> str:

@@ -7,6 +7,7 @@ learning starts there, and no command or event has to wait for Discord to answer
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 import discord
 
@@ -25,13 +26,14 @@ ECHO_SECONDS = 1
 CANNOT_POST = "I can't post my notice in that channel."
 
 
+@dataclass
 class Notices:
-    def __init__(
-        self, client: discord.Client, core: Core, sync: SyncState, reconciler: Reconciler
-    ) -> None:
-        self._client, self._core, self._sync, self._reconciler = client, core, sync, reconciler
-        # By the id of the notice's interaction, or by its nonce.
-        self._expected: dict[str, Callable[[int], None]] = {}
+    client: discord.Client
+    core: Core
+    sync: SyncState
+    reconciler: Reconciler
+    # What to do when a notice comes back, by its interaction's id or by its nonce.
+    _expected: dict[str, Callable[[int], None]] = field(default_factory=dict)
 
     def see(self, message: discord.Message) -> None:
         """Called for each of the bot's own messages, before any later event."""
@@ -45,7 +47,7 @@ class Notices:
         posted: list[discord.Message] = []
 
         async def send() -> int:
-            message = await post(self._client, address.channel_id, text, nonce=nonce, silent=True)
+            message = await post(self.client, address.channel_id, text, nonce=nonce, silent=True)
             if message is None:
                 raise LoremError(CANNOT_POST)
             posted.append(message)
@@ -81,7 +83,7 @@ class Notices:
 
         def start_at(moment: int, *, in_order: bool = True) -> None:
             task = asyncio.create_task(self._start(address, start, moment, in_order))
-            self._sync.hold_for(address.server_id or 0, task)
+            self.sync.hold_for(address.server_id or 0, task)
             starting.set_result(task)
 
         self._expected[key] = start_at
@@ -99,17 +101,17 @@ class Notices:
 
     async def _start(self, address: Address, start: Start, moment: int, in_order: bool) -> None:
         server_id, channel_id = address.server_id or 0, address.channel_id
-        before = await membership.find(self._core, channel_id)
-        is_first = not (before and (before.learning or before.has_messages))
-        if is_first and in_order:
-            self._sync.begin_catching_up(server_id, channel_id)
+        before = await membership.find(self.core, channel_id)
+        nothing_missed = in_order and not (before and (before.learning or before.has_messages))
+        if nothing_missed:
+            self.sync.begin_catching_up(server_id, channel_id)
         elif not in_order:
-            self._sync.fall_behind(server_id, channel_id)
+            self.sync.fall_behind(server_id, channel_id)
         await start(moment)
-        if is_first and in_order:  # there is nothing to catch up with
-            self._sync.finish_catching_up(server_id, channel_id)
-        if guild := self._client.get_guild(server_id):
+        if nothing_missed:
+            self.sync.finish_catching_up(server_id, channel_id)
+        if guild := self.client.get_guild(server_id):
             # Access may have changed while the channel had no row.
-            await self._reconciler.review(guild, channel_id)
-            if not self._sync.is_in_step(server_id, channel_id):
-                self._reconciler.follow_up(server_id)
+            await self.reconciler.review(guild, channel_id)
+            if not self.sync.is_in_step(server_id, channel_id):
+                self.reconciler.follow_up(server_id)

@@ -9,13 +9,14 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 import discord
 
+from bot.discord_app.permissions import can_read
 from bot.discord_app.replies.conversation import NETWORK_ERRORS
-from bot.discord_app.sync.access import Question, ReadAccess
 from bot.discord_app.sync.archive import UNKNOWN_CHANNEL, Archives
-from bot.discord_app.tasks import Tasks
+from bot.discord_app.tasks import ServerJob, Tasks
 from bot.errors import LoremError
 from bot.records import Channel
 from bot.services import membership
@@ -26,6 +27,43 @@ from bot.services.learning.history import PlaceGoneError, catch_up
 log = logging.getLogger(__name__)
 
 CATCHING_UP_AT_ONCE = 4
+
+
+@dataclass(eq=False)
+class Question:
+    """Whether the bot can read a channel. It is asked anew when `manages_threads` changes."""
+
+    manages_threads: bool  # that permission admits the bot to every private thread
+    answer: bool | None = None
+
+
+class ReadAccess:
+    """Judged from discord.py's cache where that has the channel or private thread.
+
+    Discord is asked once about any other, which counts as unreadable until it has answered.
+    """
+
+    def __init__(self) -> None:
+        self._questions: dict[int, Question] = {}
+
+    @property
+    def unanswered(self) -> dict[int, Question]:
+        return {id: each for id, each in self._questions.items() if each.answer is None}
+
+    def can_read(self, guild: discord.Guild, channel: Channel) -> bool:
+        home = guild.get_channel(channel.parent_id or channel.id)
+        if home and not (channel.parent_id and can_read(home)):
+            return can_read(home)
+        manages = bool(home and home.permissions_for(guild.me).manage_threads)
+        thread, question = guild.get_thread(channel.id), self._questions.get(channel.id)
+        if thread and (thread.me or manages):  # remembered for when it is archived
+            question = self._questions[channel.id] = Question(manages, answer=True)
+        elif question is None or question.manages_threads != manages:
+            question = self._questions[channel.id] = Question(manages)
+        return bool(question.answer)
+
+    def forget(self, thread_id: int) -> None:
+        self._questions.pop(thread_id, None)
 
 
 class Reconciler:
@@ -44,8 +82,7 @@ class Reconciler:
         self._unreviewed: set[int] = set()
         self._queued: set[tuple[int, int | None]] = set()
         self._reviews: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._to_follow_up: set[int] = set()
-        self._follow_ups: dict[int, asyncio.Task[None]] = {}
+        self._follow_ups = ServerJob(tasks, self._follow_up)
         self._slots = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
 
     def is_present(self, server_id: int) -> bool:
@@ -74,8 +111,7 @@ class Reconciler:
         """A server's events have stopped, so what it says from now on must be caught up with."""
         self._present.pop(server_id, None)
         self._sync.fall_behind(server_id)
-        if task := self._follow_ups.pop(server_id, None):
-            task.cancel()
+        self._follow_ups.cancel(server_id)
 
     async def found(self, guild: discord.Guild) -> None:
         self.lost(guild.id)
@@ -126,36 +162,28 @@ class Reconciler:
 
     def follow_up(self, server_id: int) -> None:
         """In the background, ask about unknown access and catch up where the bot is behind."""
-        if server_id not in self._present:
-            return
-        self._to_follow_up.add(server_id)
-        task = self._follow_ups.get(server_id)
-        if task is None or task.done():
-            self._follow_ups[server_id] = self._tasks.spawn(self._follow_up(server_id))
+        if server_id in self._present:
+            self._follow_ups.start(server_id)
 
     def _resume(self, server_id: int) -> None:
         for resume in self.resumers:
             resume(server_id)
 
     async def _channels(self, guild: discord.Guild, place_id: int | None) -> list[Channel]:
-        if place_id:
-            return await membership.stored_channels(self._core, guild.id, place_id)
-        place_ids = [each.id for each in guild.channels]
-        await membership.joined(self._core, guild.id, self._client.application_id or 0, place_ids)
-        return await membership.stored_channels(self._core, guild.id)
+        if not place_id:
+            ids = [each.id for each in guild.channels]
+            await membership.joined(self._core, guild.id, self._client.application_id or 0, ids)
+        return await membership.stored_channels(self._core, guild.id, place_id)
 
     async def _follow_up(self, server_id: int) -> None:
-        while server_id in self._to_follow_up:
-            self._to_follow_up.discard(server_id)
-            access = self._present[server_id]
-            for channel_id, question in access.unanswered.items():
-                with suppress(*NETWORK_ERRORS):  # the next round tries again
-                    await self._ask_about(server_id, channel_id, question)
-            for channel in await membership.stored_channels(self._core, server_id):
-                listens = channel.readable and (channel.learning or channel.has_messages)
-                if listens and not self._sync.is_in_step(server_id, channel.id):
-                    with suppress(*NETWORK_ERRORS, LoremError):
-                        await self._catch_up(server_id, channel.id)
+        for channel_id, question in self._present[server_id].unanswered.items():
+            with suppress(*NETWORK_ERRORS):  # the next round tries again
+                await self._ask_about(server_id, channel_id, question)
+        for channel in await membership.stored_channels(self._core, server_id):
+            listens = channel.readable and (channel.learning or channel.has_messages)
+            if listens and not self._sync.is_in_step(server_id, channel.id):
+                with suppress(*NETWORK_ERRORS, LoremError):
+                    await self._catch_up(server_id, channel.id)
 
     async def _ask_about(self, server_id: int, channel_id: int, question: Question) -> None:
         try:

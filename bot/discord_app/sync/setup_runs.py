@@ -16,7 +16,8 @@ from bot.discord_app.replies.escaping import escape
 from bot.discord_app.sync.history_reads import REPORT_SECONDS, HistoryReads
 from bot.discord_app.sync.notices import Notices
 from bot.discord_app.sync.pace import REQUESTS_A_SECOND, Pace
-from bot.discord_app.tasks import Tasks
+from bot.discord_app.tasks import ServerJob, Tasks
+from bot.discord_app.translation import available_guild
 from bot.errors import LoremError
 from bot.records import Address
 from bot.services import membership
@@ -40,19 +41,17 @@ class SetupRuns:
     notices: Notices
     history_reads: HistoryReads
     chime_in: Callable[[Iterable[int]], None]
-    _wanted: set[int] = field(default_factory=set)
-    _running: set[int] = field(default_factory=set)
     # One for each server, also across an outage: a second would delete the first one's notices.
     _telling: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     # Kept until the outcome is stored, so that a full disk does not have notices posted for ever.
     _tried: dict[int, list[SetupChannel]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._watching = ServerJob(self.tasks, self._watch)
+
     def resume(self, server_id: int) -> None:
         """Take up the server's saved setup, if it has one that is not yet reported as over."""
-        self._wanted.add(server_id)
-        if server_id not in self._running:
-            self._running.add(server_id)
-            self.tasks.spawn(self._run(server_id))
+        self._watching.start(server_id)
 
     def describe(self, progress: Progress) -> str:
         started, read = progress.started, f"{count(progress.seen, 'past message')} read"
@@ -74,27 +73,18 @@ class SetupRuns:
                 f"{count(len(progress.jobs), 'channel')} left to finish. {outlook} "
                 "You can try `/lorem` already."
             )
-        lines = [
-            f"**Setup is done.** {learning}{f', with {read}' if progress.seen else ''}. "
-            "Try `/lorem` or `/speak`, or mention me."
-            if started
-            else "**Setup could not start in any channel.**"
-        ]
+        also_read = f", with {read}" if progress.seen else ""
+        done = f"**Setup is done.** {learning}{also_read}. Try `/lorem` or `/speak`, or mention me."
+        lines = [done if started else "**Setup could not start in any channel.**"]
         for problem, channels in progress.problems.most_common(3):
             lines.append(f"- Unfinished in {count(channels, 'channel')}: {escape(problem)}")
-        return "\n".join(lines + ["An admin can run `/setup` to try again."] * (len(lines) > 1))
-
-    async def _run(self, server_id: int) -> None:
-        try:
-            while server_id in self._wanted:
-                self._wanted.discard(server_id)
-                await self._watch(server_id)
-        finally:
-            self._running.discard(server_id)
+        if progress.problems:
+            lines.append("An admin can run `/setup` to try again.")
+        return "\n".join(lines)
 
     async def _watch(self, server_id: int) -> None:
         shown, shown_at = "", -math.inf
-        while self._is_available(server_id) and (
+        while available_guild(self.client, server_id) and (
             progress := await setup_progress.of(self.core, server_id)
         ):
             telling = self._telling.get(server_id)
@@ -109,10 +99,6 @@ class SetupRuns:
                 shown_at = time.monotonic()
                 shown = text if await self._report(progress, text) else shown
             await asyncio.sleep(LOOK_SECONDS)
-
-    def _is_available(self, server_id: int) -> bool:
-        guild = self.client.get_guild(server_id)
-        return guild is not None and not guild.unavailable
 
     async def _report(self, progress: Progress, text: str) -> bool:
         saved = progress.setup
@@ -132,7 +118,7 @@ class SetupRuns:
             async with asyncio.TaskGroup() as group:
                 for row in rows:
                     group.create_task(self._tell(server_id, row))
-            if not self._is_available(server_id):
+            if not available_guild(self.client, server_id):
                 return
             self._tried[server_id] = rows
         await setup.give_up(self.core, server_id, self._tried[server_id], UNTOLD)
@@ -180,6 +166,6 @@ def _duration(seconds: float) -> str:
         return "under a minute"
     if seconds < 90 * 60:
         return f"about {count(round(seconds / 60), 'minute')}"
-    return (
-        f"about {count(round(seconds / 3600), 'hour')}" if seconds < 86_400 else "more than a day"
-    )
+    if seconds < 24 * 3600:
+        return f"about {count(round(seconds / 3600), 'hour')}"
+    return "more than a day"

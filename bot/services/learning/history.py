@@ -58,9 +58,7 @@ async def read_history(core: Core, archive: Archive, job: HistoryJob) -> AsyncGe
                     return
                 learned, full = await _store(sql, core, page)
                 job = job._replace(
-                    seen=job.seen + page.seen,
-                    learned=job.learned + learned,
-                    before=page.oldest,
+                    seen=job.seen + page.seen, learned=job.learned + learned, before=page.oldest
                 )
                 await history_jobs.save(sql, job)
             yield job
