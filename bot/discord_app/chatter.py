@@ -41,39 +41,39 @@ class Chatter:
     _chimed_at: dict[int, float] = field(default_factory=dict)
     # The channels where chiming in is or was on, so that messages elsewhere cost no query.
     _chiming: set[int] = field(default_factory=set)
-    _loaded: bool = False
+    _loaded: bool = False  # whether `_chiming` has been filled from the database
 
-    def chime_in(self, channel_ids: Iterable[int]) -> None:
+    def allow_chiming(self, channel_ids: Iterable[int]) -> None:
         """To be called when channels are given a chance of chiming in."""
         self._chiming.update(channel_ids)
 
-    def notice(self, message: discord.Message) -> None:
+    def consider(self, message: discord.Message) -> None:
         """Called for every person's message, so it starts a task only where one may be needed."""
         may_chime = not self._loaded or address_of(message.channel).channel_id in self._chiming
         if may_chime or is_for_the_bot(message):
-            self.tasks.spawn(self._consider(message))
+            self.tasks.spawn(self._answer(message))
 
     async def welcome(self, guild: discord.Guild) -> None:
-        """In the channel for such news, or else in the first where everyone may write."""
+        """Greet a server in its system channel, or else in the first where everyone may write."""
         everyone = guild.default_role
         open_ones = (c for c in guild.text_channels if c.permissions_for(everyone).send_messages)
         if place := next(filter(can_post, [guild.system_channel, *open_ones]), None):
             await post(self.context.client, place.id, WELCOME, silent=True)
 
-    async def _consider(self, message: discord.Message) -> None:
+    async def _answer(self, message: discord.Message) -> None:
         if not self._loaded:
             self._chiming.update(await moderation.chiming_channels(self.core))
             self._loaded = True
         author, guild = message.author, message.guild
         asker.set(Asker(guild.id if guild else author.id, author.id))
-        # A message has no private answer, so a refusal or a silent voice goes unmentioned.
+        # A plain message cannot be answered privately, so on any refusal the bot says nothing.
         with suppress(LoremError):
-            if await self._is_cue(message):
+            if await self._should_answer(message):
                 where = partial(self.context.audience_of_message, message)
                 if text := await self.responder.reply(where, message.content):
                     await post(self.context.client, message.channel, fit(text), **_quoting(message))
 
-    async def _is_cue(self, message: discord.Message) -> bool:
+    async def _should_answer(self, message: discord.Message) -> bool:
         address, addressed = address_of(message.channel), is_for_the_bot(message)
         if not ((addressed or address.channel_id in self._chiming) and can_post(message.channel)):
             return False
@@ -85,9 +85,9 @@ class Chatter:
             return False
         if answers:
             self.throttle.admit(message.author.id)
-        return answers or self._has_rested(channel)
+        return answers or self._cooled_down(channel)
 
-    def _has_rested(self, channel: Channel) -> bool:
+    def _cooled_down(self, channel: Channel) -> bool:
         now = time.monotonic()
         if now - self._chimed_at.get(channel.id, -math.inf) < channel.chatter_cooldown:
             return False

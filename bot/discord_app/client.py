@@ -70,7 +70,9 @@ class LoremClient(GatewayClient):
         self.context = context = Context(self, core, reconciler, Questions())
         responder, throttle = Responder(core, self.voices), Throttle(core.settings)
         self.chatter = chatter = Chatter(core, tasks, context, responder, throttle)
-        runs = SetupRuns(self, core, tasks, archives.pace, notices, history_reads, chatter.chime_in)
+        runs = SetupRuns(
+            self, core, tasks, archives.pace, notices, history_reads, chatter.allow_chiming
+        )
         if may_learn:
             reconciler.resumers += [history_reads.resume, runs.resume]
 
@@ -137,7 +139,7 @@ class LoremClient(GatewayClient):
         if is_a_persons(message):
             if message.guild and self.may_learn:
                 self.events.message(message.guild.id, incoming(message, readable=True))
-            self.chatter.notice(message)
+            self.chatter.consider(message)
         elif message.author == self.user:
             self.notices.see(message)
 

@@ -1,4 +1,4 @@
-"""Where a command was given, and so which model it may hear or change."""
+"""Where a command was given, and so which text it may use or change."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from functools import partial
 import discord
 from discord import Interaction
 
-from bot.discord_app.permissions import Readers
+from bot.discord_app.permissions import Visibility
 from bot.discord_app.replies.confirming import Questions
 from bot.discord_app.sync.reconcile import Reconciler
 from bot.discord_app.translation import address_of, available_guild
@@ -18,9 +18,9 @@ from bot.services.voices import Audience
 
 
 def is_guest(interaction: Interaction) -> bool:
-    """Whether only a member's own install brings the bot here, so it stores and hears nothing.
+    """Whether the bot is here only through a member's own install, and so has no text from here.
 
-    That member may be another than the one who presses a button, so `is_user_integration` misleads.
+    `is_user_integration` would not do: whoever presses a button may not be that member.
     """
     return not (interaction.is_guild_integration() or interaction.context.dm_channel)
 
@@ -31,17 +31,20 @@ class Context:
     core: Core
     reconciler: Reconciler
     questions: Questions
-    _readers: dict[int, Readers] = field(default_factory=dict)
+    _visibility: dict[int, Visibility] = field(default_factory=dict)
 
-    def readers(self, server_id: int | None) -> Readers:
+    def visibility(self, server_id: int | None) -> Visibility:
         if not (guild := available_guild(self.client, server_id)):
-            return Readers(None)
-        return self._readers.get(guild.id) or self._readers.setdefault(guild.id, Readers(guild))
+            return Visibility(None)
+        if guild.id not in self._visibility:
+            self._visibility[guild.id] = Visibility(guild)
+        return self._visibility[guild.id]
 
     def access_changed(self, server_id: int) -> None:
-        self._readers.pop(server_id, None)
+        self._visibility.pop(server_id, None)
 
     def where(self, interaction: Interaction) -> Callable[[], Awaitable[Audience]]:
+        """Lets a job look up its audience when its turn comes, and not before it has queued."""
         return partial(self.audience, interaction)
 
     async def audience(self, interaction: Interaction) -> Audience:
@@ -60,7 +63,7 @@ class Context:
     async def _audience(
         self, place: discord.abc.Snowflake | None, reads_history: bool, asked_at: float
     ) -> Audience:
-        """A place as it is now, with every edit, delete and change of access so far applied."""
+        """First waits until every edit, delete and change of access so far has taken effect."""
         address = address_of(place)
         if address.server_id:
             await self.reconciler.settled(address.server_id)
@@ -68,17 +71,20 @@ class Context:
         home_id = address.parent_id or address.channel_id
 
         def may_hear(source_id: int) -> bool:
-            return self.readers(address.server_id).may_hear(home_id, source_id)
+            return self.visibility(address.server_id).may_hear(home_id, source_id)
 
         return Audience(channel, may_hear, reads_history)
 
     async def channel(self, interaction: Interaction) -> Channel:
         return (await self.audience(interaction)).channel
 
-    async def managed(
+    async def to_change(
         self, interaction: Interaction, question: str = "", verb: str = "Go ahead"
     ) -> Address:
-        """The model that a manager's command changes, once they have said yes to any question."""
+        """The channel that a manager's command changes, once they have confirmed `question`.
+
+        In a public thread that is the parent channel, and they are always asked.
+        """
         address = address_of(interaction.channel)
         if address.channel_id != interaction.channel_id:
             shared = (

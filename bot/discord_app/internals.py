@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 
 RESUME_SECONDS = 600  # longer than Discord keeps a session
 LONGEST_PAUSE_SECONDS = 15  # between two attempts to connect
-ENTRY_POINT = 4
-HIDDEN, SPOILER = 1 << 17, 1 << 21
+ENTRY_POINT = 4  # the type of command that launches an Activity
+HIDDEN, SPOILER = 1 << 17, 1 << 21  # flags of a channel
 
 _channel_flags: dict[int, int] = {}  # only of the channels that have any
 
@@ -69,7 +69,7 @@ class GatewayClient(discord.AutoShardedClient):
         self._before_parsing("INTERACTION_CREATE", _fill_in_channel)
 
     async def before_reading(self) -> None:
-        """Awaited before each event. discord.py has no way to leave a flood in the socket."""
+        """Awaited before each event is read. discord.py has no way to slow a flood of them."""
 
     def handle(self, event: str, *arguments: Any) -> None:
         """Called as each event is parsed.
@@ -122,7 +122,7 @@ def _keep_flags_of_server(server: dict[str, Any]) -> None:
 
 
 def _fill_in_channel(interaction: dict[str, Any]) -> None:
-    """discord.py ignores `channel_id`. It takes the cached channel with this id, if it has one."""
+    """discord.py ignores `channel_id`. Given this stand-in, it finds the channel in its cache."""
     if "channel" not in interaction and (channel_id := interaction.get("channel_id")):
         kind = (
             discord.ChannelType.text if "guild_id" in interaction else discord.ChannelType.private

@@ -15,9 +15,9 @@ from bot.errors import LoremError
 from bot.services.operations.doctor import Finding
 from bot.settings import Settings
 
-WHERE = "the Developer Portal (your application, Bot, Reset Token)"
+TOKEN_PAGE = "the Developer Portal (your application, Bot, Reset Token)"
 PATIENCE_SECONDS = 60
-ENTRY_POINT_MISSING = 50240
+ENTRY_POINT_MISSING = 50240  # Discord's error code
 
 Commands = list[app_commands.AppCommand]
 
@@ -34,14 +34,14 @@ class Account(NamedTuple):
 
 def require_token(settings: Settings) -> None:
     if not settings.token:
-        raise LoremError(f"DISCORD_TOKEN is not set. Copy it from {WHERE} into .env.")
+        raise LoremError(f"DISCORD_TOKEN is not set. Copy it from {TOKEN_PAGE} into .env.")
 
 
 async def look_up(settings: Settings) -> Account:
     require_token(settings)
     api_url = internals.aim_at(settings.api_url)
     internals.silence_voice_warnings()
-    refused = LoremError(f"Discord refused DISCORD_TOKEN. Copy a new one from {WHERE}.")
+    refused = LoremError(f"Discord refused DISCORD_TOKEN. Copy a new one from {TOKEN_PAGE}.")
     if not (settings.token.isascii() and settings.token.isprintable()):
         raise refused
     try:
@@ -79,9 +79,9 @@ async def sync_commands(tree: app_commands.CommandTree, settings: Settings) -> C
             raise
         said = f"{' '.join(error.text.split()).rstrip('.')} (code {error.code})"
         with suppress(OSError):
-            _refusal(settings).write_text(said, "utf-8")
+            _refusal_file(settings).write_text(said, "utf-8")
         raise LoremError(f"Discord refused the bot's commands: {said}.") from None
-    _refusal(settings).unlink(missing_ok=True)
+    _refusal_file(settings).unlink(missing_ok=True)
     return commands
 
 
@@ -95,7 +95,7 @@ async def _sync(tree: app_commands.CommandTree) -> Commands:
     return await tree.fetch_commands()
 
 
-def _refusal(settings: Settings) -> Path:
+def _refusal_file(settings: Settings) -> Path:
     return settings.folder / "refused-commands.txt"
 
 
@@ -118,7 +118,7 @@ async def findings(settings: Settings) -> list[Finding]:
         )
         found.append(Finding("note", "Intent", off))
     with suppress(OSError):
-        said = _refusal(settings).read_text("utf-8")
+        said = _refusal_file(settings).read_text("utf-8")
         found.append(
             Finding("wrong", "Commands", f"Discord refused them at the last start: {said}.")
         )

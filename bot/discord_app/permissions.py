@@ -9,14 +9,14 @@ from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import discord
+from discord.abc import GuildChannel
 
 from bot.discord_app.internals import is_hidden, is_spoiler
 
-Channel = discord.abc.GuildChannel
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
 VIEW, HISTORY, CONNECT = "view_channel", "read_message_history", "connect"
-NEEDED = discord.Permissions(
+INVITED_WITH = discord.Permissions(
     view_channel=True,
     read_message_history=True,
     send_messages=True,
@@ -26,7 +26,7 @@ NEEDED = discord.Permissions(
 
 
 def invite_link(application_id: int | None) -> str:
-    return discord.utils.oauth_url(application_id or 0, permissions=NEEDED)
+    return discord.utils.oauth_url(application_id or 0, permissions=INVITED_WITH)
 
 
 class _Rules(NamedTuple):
@@ -35,25 +35,25 @@ class _Rules(NamedTuple):
     overwrites: dict[str, Overwrites]  # for each permission that reading it takes
 
 
-class _Say(NamedTuple):
-    """What one role has to say on one permission in one channel."""
+class _RoleRule(NamedTuple):
+    """Whether a role grants one permission, and how one channel overwrites that."""
 
     grants: bool
     overwrite: bool | None
 
 
-def can_view(channel: Channel | None) -> bool:
+def can_view(channel: GuildChannel | None) -> bool:
     if channel is None or is_hidden(channel) or channel.guild.me is None:
         return False
     return channel.permissions_for(channel.guild.me).view_channel
 
 
-def _rights_to_read(channel: Channel) -> tuple[str, ...]:
+def _rights_to_read(channel: GuildChannel) -> tuple[str, ...]:
     is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
     return (VIEW, HISTORY, CONNECT) if is_voice else (VIEW, HISTORY)
 
 
-def can_read(channel: Channel) -> bool:
+def can_read(channel: GuildChannel) -> bool:
     """Without its history, the bot could not tell what was deleted while it was away."""
     if not can_view(channel):
         return False
@@ -62,7 +62,7 @@ def can_read(channel: Channel) -> bool:
 
 
 def can_post(place: object) -> bool:
-    """Checked beforehand, since Discord bans an address that is refused too often."""
+    """Checked beforehand, since Discord bans an IP address that is refused too often."""
     if isinstance(place, discord.Thread):
         return (
             can_view(place.parent)
@@ -76,8 +76,8 @@ def can_post(place: object) -> bool:
     )
 
 
-class Readers:
-    """Who reads which channels of one server. It holds until a role or a channel changes."""
+class Visibility:
+    """Who reads which channels of one server. Valid until a role or a channel changes."""
 
     def __init__(self, guild: discord.Guild | None) -> None:
         self._guild = guild if guild and not guild.unavailable else None
@@ -126,18 +126,18 @@ class Readers:
         """
         ins, outs, grants = dict(here), dict(source), self._grants(guild, right)
 
-        def says(role_id: int) -> tuple[_Say, _Say]:
+        def rules_of(role_id: int) -> tuple[_RoleRule, _RoleRule]:
             views, has_right = grants[role_id]
-            return _Say(views, ins.get(role_id)), _Say(has_right, outs.get(role_id))
+            return _RoleRule(views, ins.get(role_id)), _RoleRule(has_right, outs.get(role_id))
 
-        everyone, named = says(guild.id), ins.keys() | outs.keys()
+        everyone, named = rules_of(guild.id), ins.keys() | outs.keys()
         # Of the many roles without an overwrite, one of each kind stands for the rest.
         kinds = {kind: id for id, kind in grants.items() if id not in named and id != guild.id}
-        roles = {(_Say(False, None), _Say(False, None))}
-        roles.update(map(says, [*kinds.values(), *(named & grants.keys() - {guild.id})]))
-        named = {id for id in named if not guild.get_role(id)}
+        roles = {(_RoleRule(False, None), _RoleRule(False, None))}  # someone with no role
+        roles.update(map(rules_of, [*kinds.values(), *(named & grants.keys() - {guild.id})]))
+        member_ids = {id for id in named if not guild.get_role(id)} - {guild.me.id, guild.owner_id}
         members: set[tuple[bool | None, bool | None]] = {(None, None)}
-        members |= {(ins.get(id), outs.get(id)) for id in named - {guild.me.id, guild.owner_id}}
+        members |= {(ins.get(id), outs.get(id)) for id in member_ids}
         return any(
             _holds(everyone[0], (first[0], second[0]), member[0])
             and not _holds(everyone[1], (first[1], second[1]), member[1])
@@ -155,7 +155,7 @@ def _read_grants(guild: discord.Guild, right: str) -> dict[int, tuple[bool, bool
     }
 
 
-def _holds(everyone: _Say, roles: tuple[_Say, ...], member: bool | None) -> bool:
+def _holds(everyone: _RoleRule, roles: tuple[_RoleRule, ...], member: bool | None) -> bool:
     """Discord's order: the member's overwrite, the roles' (allow wins), everyone's, the grants."""
     if member is not None:
         return member

@@ -1,4 +1,4 @@
-"""The bot's life: from the token to the gateway, its rounds, and a clean stop."""
+"""The bot's life: logging in, connecting, regular upkeep, and a clean stop."""
 
 import asyncio
 import ctypes
@@ -26,7 +26,7 @@ from bot.settings import MB, Settings
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 60
+UPKEEP_SECONDS = 60
 DISCONNECT_SECONDS = 1  # without a network, closing a socket politely takes half a minute
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
@@ -44,7 +44,7 @@ async def run(settings: Settings) -> None:
         await serving
     health.clear_starts(settings)
     log.info("Stopped")
-    # Python waits for every thread, and one may sit in a download. All that matters is on disk.
+    # Python would wait for a thread that is stuck in a download. Everything is saved by now.
     leave = threading.Timer(1, os._exit, [0])
     leave.daemon = True
     leave.start()
@@ -62,7 +62,7 @@ async def _serve(settings: Settings) -> None:
     login.require_token(settings)
     with health.alone(settings, f"Another bot is already running on {settings.folder}."):
         try:
-            # Before any request, since Discord also bans an address that it refuses too often.
+            # Before any request, since Discord also bans an IP address that it refuses too often.
             await _back_off(health.count_start(settings))
             account = await login.look_up(settings)
             await _back_off(account.wait_seconds)
@@ -83,10 +83,10 @@ async def _connect(client: LoremClient, account: login.Account) -> None:
     settings = client.core.settings
     async with client:
         try:
-            for work in (_pulse(client), client.events.run(), _rounds(client), _warm_up(client)):
+            for work in (_pulse(client), client.events.run(), _keep_up(client), _warm_up(client)):
                 client.tasks.spawn(work)
             await client.login(settings.token)
-            client.tree.synced(await login.sync_commands(client.tree, settings))
+            client.tree.link_commands(await login.sync_commands(client.tree, settings))
             print(f"Invite the bot to a server: {account.invite_link}", flush=True)
             await _stay_connected(client)
         except discord.PrivilegedIntentsRequired:
@@ -128,7 +128,7 @@ async def _warm_up(client: LoremClient) -> None:
     await client.core.models.of_corpus(client.voices.default)
 
 
-async def _rounds(client: LoremClient) -> None:
+async def _keep_up(client: LoremClient) -> None:
     await client.wait_until_ready()
     ready_at = time.monotonic()
     while True:
@@ -136,16 +136,16 @@ async def _rounds(client: LoremClient) -> None:
             if client.is_connected:
                 await upkeep.erase_removed_servers(client.core)
             await upkeep.tidy(client.core)
-            await client.reconciler.round()
+            await client.reconciler.retry()
             if time.monotonic() - ready_at > health.STEADY_SECONDS:
                 health.clear_starts(client.core.settings)
         except Exception as error:
             log_failure(error)
-        await asyncio.sleep(ROUND_SECONDS)
+        await asyncio.sleep(UPKEEP_SECONDS)
 
 
 async def _pulse(client: LoremClient) -> None:
-    """Written from the event loop and after a query, so it stops if either is stuck."""
+    """Write the heartbeat, which stops if the event loop or the database is stuck."""
     while True:
         trouble = None
         if not client.is_connected:

@@ -14,7 +14,7 @@ async def joined(core: Core, server_id: int, application_id: int, channel_ids: l
         await channels.adopt(sql, server_id, channel_ids)
 
 
-async def roll_call(
+async def compare_servers(
     core: Core, application_id: int, listed: set[int], covers: Callable[[int], bool]
 ) -> None:
     """A shard has listed its servers. Any other that it `covers` has removed the bot."""
@@ -27,7 +27,7 @@ async def roll_call(
 
 
 async def removed(core: Core, server_id: int) -> None:
-    """Its messages fall silent now, and everything is erased in a week."""
+    """The server's messages are no longer used from now on, and all is erased in a week."""
     async with core.database.write() as sql:
         await servers.mark_removed(sql, server_id, time.time())
 
@@ -39,7 +39,10 @@ async def set_readable(core: Core, channel_id: int, readable: bool) -> None:
 
 
 async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:
-    """A request's channel. A command given after the bot's removal calls off the erasure."""
+    """A request's channel, which is stored if it is new.
+
+    A command given after the bot was removed shows that it is back, and calls off the erasure.
+    """
     channel = await channels.get(core.database.reader, address)
     is_back = channel.server_removed_at is not None and asked_at > channel.server_removed_at
     if address.server_id and (channel.server_id is None or is_back):

@@ -26,7 +26,7 @@ from bot.services.scheduling.scheduler import Size
 from bot.services.voices import Audience, Voice, Voices
 
 Result = TypeVar("Result")
-# It is called when a job's turn comes, so that what was erased or hidden meanwhile stays so.
+# Called only when a job's turn comes, so that it uses nothing erased or hidden while it queued.
 Where = Callable[[], Awaitable[Audience]]
 
 BANTER = "banter"
@@ -79,7 +79,10 @@ class Responder:
         start: str = "",
         size: Size = Size.SHORT,
     ) -> Result:
-        """Any work on a voice, in its turn. A large voice first catches up with `start`."""
+        """Do `work` on a voice when its turn comes.
+
+        A large voice may lack the newest messages, unless they bring it a word of `start`.
+        """
         take = partial(self._material, where, whose, start)
         return await self.core.scheduler.run(take, work, size)
 
@@ -125,7 +128,7 @@ class Responder:
         return await self.run(where, Whose(corpus), work)
 
     async def close_to(self, where: Where, whose: Whose, start: str, limit: int) -> list[str]:
-        """Known words for which an unknown start may be a slip."""
+        """Known words of which an unknown start may be a misspelling."""
 
         def work(material: Material) -> list[str]:
             return close_matches(material.voice.model, start, limit)

@@ -126,14 +126,14 @@ class _Job:
     async def _start(
         self, uploads: list[Upload], kept: list[Source], size: int
     ) -> AsyncGenerator[Piece | Summary | bytes]:
-        """Once this returns, only the job holds the files and the old model."""
+        """A function of its own, so that only the worker keeps the files and the old model."""
         files = [await self._begin(upload) for upload in uploads]
         channel = await channels.get(self.core.database.reader, self.address)
         base = await self.core.models.stored.load(channel.id, kept)
         words = await self._words_left(self.core.database.reader)
         distinct = await self._distinct_allowed(channel, kept, base)
-        renamed = any(is_packed(file.name, file.data) for file in files)
-        worker = self.core.workers.for_upload(size + SMALL * renamed)
+        is_archive = any(is_packed(file.name, file.data) for file in files)
+        worker = self.core.workers.for_upload(size + SMALL * is_archive)
         return worker.stream(_read_and_index, self.core.settings, files, base, words, distinct)
 
     async def _begin(self, upload: Upload) -> File:
@@ -161,7 +161,7 @@ class _Job:
     async def _distinct_allowed(
         self, channel: Channel, kept: list[Source], base: Model | None
     ) -> int:
-        """The limit for the files alone: less the words that only the messages have."""
+        """How many different words the files may have, after those found only in messages."""
         if all(source.has_blocks for source in kept):
             return self.core.settings.max_distinct_words
         whole = await self.core.models.of_channel(channel)
@@ -256,7 +256,7 @@ def _read_and_index(
 ) -> Iterator[Piece | Summary | bytes]:
     """The files piece by piece, then the packed model of `base` and them.
 
-    Text that members can erase must stay out of a stored model, so such files yield none.
+    Text that members can erase must stay out of a stored model, so such files yield no model.
     """
     builder = Builder(base, longest=settings.max_word_length)
     del base  # the builder lets go of it as soon as it can

@@ -7,7 +7,7 @@ import discord
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.discord_app.permissions import Readers
+from bot.discord_app.permissions import Visibility
 
 GUILD, OWNER, BOT, BOT_ROLE, HERE, SOURCE, NAMED, STRANGER = range(1, 9)
 ROLES = [11, 12, 13, 14]
@@ -22,7 +22,7 @@ grants = st.fixed_dictionaries({GUILD: rights} | dict.fromkeys(ROLES, rights | s
 
 
 def may_hear(guild, here, source):
-    return Readers(guild).may_hear(here, source)
+    return Visibility(guild).may_hear(here, source)
 
 
 def member(guild, id, roles):

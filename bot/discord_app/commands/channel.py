@@ -71,10 +71,11 @@ class ChannelSettings(
             # A download that fails must do so now, and not leave the channel silent.
             await self.core.models.of_corpus(self.voices.corpora[corpus])
         source_id = None if channel == here.channel_id else channel
-        readers = self.context.readers(here.server_id)
-        if source_id and (why := readers.objection(here.parent_id or here.channel_id, source_id)):
+        visibility = self.context.visibility(here.server_id)
+        home_id = here.parent_id or here.channel_id
+        if source_id and (why := visibility.objection(home_id, source_id)):
             raise LoremError(f"{why} Pick another channel, or change the permissions.")
-        address = await self.context.managed(interaction)
+        address = await self.context.to_change(interaction)
         await moderation.configure(
             self.core, address, voice_corpus=corpus, voice_channel_id=source_id, voice_server=server
         )
@@ -106,10 +107,10 @@ class ChannelSettings(
             "chatter_mentions": mentions,
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
-            address = await self.context.managed(interaction)
+            address = await self.context.to_change(interaction)
             channel = await moderation.configure(self.core, address, **changes)
         if channel.chatter_chance:
-            self.chatter.chime_in([channel.id])
+            self.chatter.allow_chiming([channel.id])
         if not (channel.chatter_chance or channel.chatter_mentions):
             return f"{chatter_line(channel)}\nTurn it on with `chance: 5` or `mentions: True`."
         lines = [chatter_line(channel), "To keep me quiet, give `chance: 0` and `mentions: False`."]
@@ -161,7 +162,7 @@ class ChannelSettings(
         return Reply("\n".join(lines), files=files)
 
     def _whole_server(self, interaction: Interaction) -> int:
-        """The server's id. Refuses one who manages only this channel, whom Discord lets in."""
+        """The server's id. Discord also lets in a manager of this channel alone, so we check."""
         server_id, member = interaction.guild_id or 0, interaction.user
         if (
             isinstance(member, discord.Member)

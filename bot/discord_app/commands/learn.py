@@ -48,18 +48,18 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         question = ""
         if days and channel.has_messages and days < (channel.days or days + 1):
             question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
-        address = await self.context.managed(interaction, question)
+        address = await self.context.to_change(interaction, question)
         await upkeep.expire(self.core, address.channel_id, days)
         news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
         start = partial(switches.turn_on, self.core, address, days=days)
-        await self._tell_and_start(interaction, address, news, start)
+        await self._give_notice(interaction, address, news, start)
         return None
 
     @app_commands.command(description="Stop learning from new messages")
     @answers(private=True)
     async def off(self, interaction: Interaction) -> str:
         channel = await self.context.channel(interaction)
-        await switches.turn_off(self.core, await self.context.managed(interaction))
+        await switches.turn_off(self.core, await self.context.to_change(interaction))
         if not (channel.learning or channel.has_messages):
             return "I am not learning here. `/learn on` starts that."
         return (
@@ -78,7 +78,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         if lacking := await self._lacking(interaction, posts=True):
             return lacking
         await self._refuse_second_read(interaction)
-        address = await self.context.managed(interaction)
+        address = await self.context.to_change(interaction)
         await self._refuse_second_read(interaction)  # one may have begun while a question was open
         channel = await self.context.channel(interaction)
         news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
@@ -86,20 +86,20 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         start = partial(
             switches.start_history, self.core, address, most=limit, report_place_id=here
         )
-        await self._tell_and_start(interaction, address, news, start)
+        await self._give_notice(interaction, address, news, start)
         self.history_reads.resume(address.server_id or 0)
         return None
 
     @app_commands.command(description="Stop reading past messages")
     @answers(private=True)
     async def cancel(self, interaction: Interaction) -> str:
-        address = await self.context.managed(interaction)
+        address = await self.context.to_change(interaction)
         await self.context.reconciler.settled(interaction.guild_id or 0)
         if not await switches.cancel_history(self.core, address.channel_id):
             return "I am not reading this channel's history, so there is nothing to cancel."
         return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 
-    async def _tell_and_start(
+    async def _give_notice(
         self, interaction: Interaction, address: Address, news: str, start: Start
     ) -> None:
         """From a public thread, the notice also goes to the parent, unless that is a forum."""
@@ -129,8 +129,8 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
             )
 
     async def _lacking(self, interaction: Interaction, *, posts: bool) -> Reply | None:
-        """Everything that stands in the way, at once."""
-        needs, guild = lacking_anywhere(interaction, self.context), interaction.guild
+        """A list of all that the bot needs before it can learn here, or None if it has it all."""
+        needs, guild = server_needs(interaction, self.context), interaction.guild
         if guild and self.context.reconciler.is_present(guild.id):
             needs += await _access_lacking(interaction, guild, posts=posts)
         if not needs:
@@ -138,7 +138,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         return Reply("\n- ".join(["Before I can learn from messages here, I need:", *needs]))
 
 
-def lacking_anywhere(interaction: Interaction, context: Context) -> list[str]:
+def server_needs(interaction: Interaction, context: Context) -> list[str]:
     """What keeps the bot from learning in any channel of this server, each with its cure."""
     client, guild = interaction.client, interaction.guild
     needs = []

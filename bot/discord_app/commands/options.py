@@ -16,7 +16,7 @@ from bot.services.core import Core
 from bot.services.models import corpora
 from bot.services.responder import Responder
 
-Choices = list[app_commands.Choice[str]]
+Offers = list[app_commands.Choice[str]]
 
 MOST_CHOICES = 25
 CHOICE_LENGTH = 100
@@ -28,6 +28,7 @@ for_managers = app_commands.default_permissions(manage_channels=True)
 
 
 async def in_time(filling: Awaitable[None]) -> None:
+    """Give up on suggestions that fail or are slow. Those gathered so far are still offered."""
     with suppress(LoremError, TimeoutError):
         async with asyncio.timeout(PATIENCE_SECONDS):
             await filling
@@ -41,20 +42,20 @@ class Suggestions:
     context: Context
     responder: Responder
 
-    async def starts(self, interaction: Interaction, typed: str) -> Choices:
+    async def starts(self, interaction: Interaction, typed: str) -> Offers:
         words = interaction.namespace.words
         return await self._suggested(interaction, typed, words if isinstance(words, int) else None)
 
-    async def phrases(self, interaction: Interaction, typed: str) -> Choices:
+    async def phrases(self, interaction: Interaction, typed: str) -> Offers:
         found = await self._suggested(interaction, typed, 1)
         return [each for each in found if len(each.value.split()) <= MAX_ORDER]
 
-    async def single_words(self, interaction: Interaction, typed: str) -> Choices:
+    async def single_words(self, interaction: Interaction, typed: str) -> Offers:
         found = await self._suggested(interaction, typed, 1)
         return [each for each in found if " " not in each.value]
 
-    async def _suggested(self, interaction: Interaction, typed: str, words: int | None) -> Choices:
-        """What was typed, then what the voice here can make of it."""
+    async def _suggested(self, interaction: Interaction, typed: str, words: int | None) -> Offers:
+        """What was typed, followed by the ways in which this channel's voice can complete it."""
         offered: list[str] = []
 
         async def fill() -> None:
@@ -69,7 +70,7 @@ class Suggestions:
         fitting = [value for value in dict.fromkeys(offered) if 0 < len(value) <= CHOICE_LENGTH]
         return [app_commands.Choice(name=value, value=value) for value in fitting[:MOST_CHOICES]]
 
-    async def corpora(self, interaction: Interaction, typed: str) -> Choices:
+    async def corpora(self, interaction: Interaction, typed: str) -> Offers:
         return [
             app_commands.Choice(name=label, value=name)
             for label, name in self._corpus_labels().items()

@@ -9,7 +9,7 @@ from discord.ext.commands import Cog
 
 from bot.discord_app import internals
 from bot.discord_app.commands import setup_panel
-from bot.discord_app.commands.learn import lacking_anywhere
+from bot.discord_app.commands.learn import server_needs
 from bot.discord_app.commands.setup_panel import Press
 from bot.discord_app.context import Context
 from bot.discord_app.permissions import can_post, can_view
@@ -47,7 +47,7 @@ class Setup(Cog):
             case "add" | "leave":
                 channel_ids = _picked_channels(interaction, guild, picked)
                 await setup.choose(self.core, guild.id, channel_ids, press.action == "add")
-            case "start" if not lacking_anywhere(interaction, self.context):
+            case "start" if not server_needs(interaction, self.context):
                 if started := await self._start(interaction, guild, press):
                     return Reply(started)
                 news = "**Something changed since I showed you this.** Please look again."
@@ -80,7 +80,7 @@ class Setup(Cog):
         news: str = "",
     ) -> Reply:
         plan = await self._plan(guild, choices)
-        if needs := lacking_anywhere(interaction, self.context):
+        if needs := server_needs(interaction, self.context):
             return setup_panel.lacking(guild, plan, needs)
         progress = await setup_progress.of(self.core, guild.id)
         status = self.runs.describe(progress) if progress else ""
@@ -97,7 +97,7 @@ class Setup(Cog):
         if plan is None:
             return None
         if plan.choices.chiming:
-            self.runs.chime_in(plan.set_up)
+            self.runs.allow_chiming(plan.set_up)
         self.runs.resume(guild.id)
         progress = await setup_progress.of(self.core, guild.id)
         if not (progress and plan.to_start):

@@ -13,10 +13,10 @@ from bot.services.learning.setup import CHIME_ONE_IN, Choices, Plan
 from bot.wording import count
 
 ROOM = MESSAGE_LENGTH - 200  # links to commands take the rest
-MOST_NAMED = (40, 20, 10, 5, 2, 1)  # channels in each list: the first that leaves room counts
+MOST_NAMED = (40, 20, 10, 5, 2, 1)  # channels named in each list, tried until the text fits
 MOST_PICKED = 25
 BUTTON_ROW = 4
-NEEDED = {
+PERMISSION_NAMES = {
     "view_channel": "View Channel",
     "read_message_history": "Read Message History",
     "send_messages": "Send Messages",
@@ -67,13 +67,13 @@ def panel(guild: discord.Guild, plan: Plan, news: str, status: str) -> Reply:
         _switch("Past messages", "history", plan, history, plan.choices.history),
         _switch("Chiming in", "chiming", plan, chiming, plan.choices.chiming),
     ]
-    return Reply(text, buttons=[*controls, start, *_ways_out(plan)])
+    return Reply(text, buttons=[*controls, start, *_stop_buttons(plan)])
 
 
 def lacking(guild: discord.Guild, plan: Plan, needs: list[str]) -> Reply:
     needs = needs + _permissions_lacking(guild, plan, 5)
     text = "\n- ".join(["Before I can learn from this server, I need:", *needs])
-    return Reply(text, buttons=[_button("Check again", "show", plan), *_ways_out(plan)])
+    return Reply(text, buttons=[_button("Check again", "show", plan), *_stop_buttons(plan)])
 
 
 def question(action: str, plan: Plan) -> Reply:
@@ -156,7 +156,7 @@ def _permissions_lacking(guild: discord.Guild, plan: Plan, most: int) -> list[st
     missing: dict[str, list[int]] = {}
     for channel in filter(None, map(guild.get_channel, plan.unusable)):
         held = channel.permissions_for(guild.me)
-        names = [name for right, name in NEEDED.items() if not getattr(held, right)]
+        names = [name for right, name in PERMISSION_NAMES.items() if not getattr(held, right)]
         for name in names if can_view(channel) else ["View Channel"]:
             missing.setdefault(name, []).append(channel.id)
     return [
@@ -175,7 +175,7 @@ def _named(channel_ids: list[int], most: int) -> str:
     return f"{names} and {len(channel_ids) - most:,} more" if len(channel_ids) > most else names
 
 
-def _ways_out(plan: Plan) -> list[ui.Button[Any]]:
+def _stop_buttons(plan: Plan) -> list[ui.Button[Any]]:
     is_active = bool(plan.learning or plan.set_up)
     stop = [_button("Stop learning", "stop", plan)] if is_active else []
     erase = [_button("Erase everything", "erase", plan, ButtonStyle.danger)] if plan.words else []

@@ -58,8 +58,8 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
             return Reply(text)
         return Reply(f"{head}.", files=[("sources.txt", "\n".join(lines).encode())])
 
-    async def _source_choices(self, interaction: Interaction, typed: str) -> options.Choices:
-        offered: options.Choices = []
+    async def _source_choices(self, interaction: Interaction, typed: str) -> options.Offers:
+        offered: options.Offers = []
 
         async def fill() -> None:
             for each in reversed(await self._listed(interaction)):
@@ -84,7 +84,7 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     ) -> str:
         if member and not source:
             question = f"Erase everything that this channel has learned from {member.mention}?"
-            address = await self.context.managed(interaction, question, "Remove")
+            address = await self.context.to_change(interaction, question, "Remove")
             erased = await forgetting.erase_member(self.core, member.id, address.channel_id)
             if not erased:
                 return f"This channel had learned nothing from {member.mention}."
@@ -107,7 +107,7 @@ class Sources(GroupCog, name="sources", description="See or undo what this chann
     async def _erase(
         self, interaction: Interaction, doomed: list[Source], question: str, verb: str
     ) -> str:
-        address = await self.context.managed(interaction, question, verb)
+        address = await self.context.to_change(interaction, question, verb)
         await forgetting.remove_sources(self.core, address.channel_id, [each.id for each in doomed])
         done = f"Erased {described(doomed)}."
         learning = (await self.context.channel(interaction)).learning

@@ -20,7 +20,7 @@ from bot.discord_app.replies.conversation import (
     NETWORK_ERRORS,
     answers,
     conversation,
-    explain,
+    error_text,
     post,
 )
 from bot.discord_app.replies.escaping import escape, quote
@@ -68,7 +68,7 @@ class Train(Cog):
         doomed = await moderation.shown_sources(self.core, channel) if replace else []
         question = f"Erase {described(doomed)}, and learn this file instead?" if doomed else ""
         verb = "Replace" if doomed else "Train"
-        address = await self.context.managed(interaction, question, verb)
+        address = await self.context.to_change(interaction, question, verb)
 
         name = file.title or file.filename  # Discord strips other scripts from `filename`
         ending = file.filename[file.filename.rfind(".") :] if "." in file.filename else ""
@@ -88,7 +88,8 @@ class Train(Cog):
             outcome = escape(report.describe()) + await self._what_next(interaction)
             summary = "The file has been learned. `/stats` shows it."
         except LoremError as error:
-            outcome, summary = explain(error), "The file could not be learned. Try `/train` again."
+            outcome = error_text(error)
+            summary = "The file could not be learned. Try `/train` again."
         finally:
             ticker.cancel()
         try:

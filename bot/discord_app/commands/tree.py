@@ -9,13 +9,13 @@ from discord import Interaction, app_commands
 from discord.ext.commands import Cog
 
 from bot.discord_app.replies import links
-from bot.discord_app.replies.conversation import NETWORK_ERRORS, explain
+from bot.discord_app.replies.conversation import NETWORK_ERRORS, error_text
 from bot.discord_app.tasks import Tasks
 from bot.discord_app.throttle import Throttle
 from bot.errors import LoremError
 from bot.services.scheduling.lanes import Asker, asker
 
-# It is given what follows the first colon of the component's id.
+# Handles a button or menu, given what follows the first colon of its id.
 Button = Callable[[Interaction, str], Awaitable[None]]
 
 ANYWHERE = {"lorem", "speak", "next", "matrix", "rate", "Rate", "help"}
@@ -41,7 +41,7 @@ class Tree(app_commands.CommandTree):
             )
             self.add_command(command)
 
-    def synced(self, commands: Iterable[app_commands.AppCommand]) -> None:
+    def link_commands(self, commands: Iterable[app_commands.AppCommand]) -> None:
         """Discord's answer has the ids that make a command clickable."""
         ids = {command.name: command.id for command in commands}
         for command in self.walk_commands():
@@ -63,16 +63,16 @@ class Tree(app_commands.CommandTree):
             if interaction.type is not discord.InteractionType.autocomplete:
                 self._throttle.admit(interaction.user.id)
         except LoremError as error:
-            await _refuse(interaction, explain(error))
+            await _refuse(interaction, error_text(error))
             return False
         return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        """What goes wrong before a command runs. `answers` sees to the rest."""
+        """What goes wrong before a command runs. `answers` handles errors inside one."""
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             await _refuse(interaction, "That command has changed. Reload Discord and try again.")
         else:
-            await _refuse(interaction, explain(error))
+            await _refuse(interaction, error_text(error))
 
 
 async def _refuse(interaction: Interaction, text: str) -> None:

@@ -28,10 +28,10 @@ class Asked(NamedTuple):
     format: Format = "text"
 
 
-def button(kind: str, label: str, asked: Asked, place: int = 0) -> discord.ui.Button[Any]:
-    """`place` keeps the ids of one message's buttons apart."""
+def button(kind: str, label: str, asked: Asked, position: int = 0) -> discord.ui.Button[Any]:
+    """`position` keeps the ids of one message's buttons apart."""
     corpus, format = _checksum(asked.corpus or ""), FORMATS.index(asked.format)
-    head = f"{kind}:{place}:{corpus}:{asked.member_id or ''}:{format}"
+    head = f"{kind}:{position}:{corpus}:{asked.member_id or ''}:{format}"
     custom_id = f"{head}::{asked.request.pack()}"
     if len(custom_id) > ID_LENGTH:
         whole = _start_checksum(asked.request.start)
@@ -61,7 +61,7 @@ def restored_start(model: Model, cut_start: str, whole_start: str) -> str:
                 return guess
         longer = (complete(model, f"{guess} ", GUESSES) for guess in guesses[:GUESSES])
         guesses = [guess for some in longer for guess in some]
-    return cut_start  # the voice has lost it, and will write around what it still knows
+    return cut_start  # the model no longer has the whole start
 
 
 def _start_checksum(start: str) -> str:

@@ -1,4 +1,4 @@
-"""Asking before something is destroyed, or done to another channel than this one."""
+"""Asking before something is destroyed, or done to a channel other than this one."""
 
 import asyncio
 

@@ -51,7 +51,7 @@ class Conversation:
 
     @asynccontextmanager
     async def _sending(self) -> AsyncIterator[None]:
-        """One request at a time. None follows one that a shutdown cut off, as it may have come."""
+        """One request at a time. After a cancelled one, which may have arrived, none is sent."""
         async with self._turn:
             if self._cut_off:
                 raise ConnectionAbortedError
@@ -95,7 +95,8 @@ class Conversation:
             elif private == self._shown_privately:
                 await edit(content=text, attachments=files, view=view)
             else:
-                # A message's audience is fixed, and a follow-up to a bare defer would inherit it.
+                # A message cannot change between public and private, so a new one replaces it. The
+                # old one is edited first, or Discord would turn the follow-up into that message.
                 await edit(content="…", view=None)
                 self._follow_up = await interaction.followup.send(text, wait=True, **extras)
                 await (shown.delete() if shown else interaction.delete_original_response())
@@ -127,7 +128,7 @@ def answers(
                     await talk.say(reply)
             except (Exception, asyncio.CancelledError) as error:
                 with suppress(*NETWORK_ERRORS):
-                    await talk.say(Reply(explain(error), private=True))
+                    await talk.say(Reply(error_text(error), private=True))
             finally:
                 timer.cancel()
 
@@ -158,7 +159,7 @@ async def rewrite(client: discord.Client, place_id: int, message_id: int, text: 
     return True
 
 
-def explain(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     if isinstance(error, LoremError):
         return in_backticks(fit(str(error)))
     if isinstance(error, asyncio.CancelledError):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.discord_app.replies.conversation import explain
+from bot.discord_app.replies.conversation import error_text
 from bot.discord_app.replies.escaping import quote
 from bot.errors import LoremError
 from bot.records import Channel
@@ -35,7 +35,7 @@ class Status:
         try:
             return await self.responder.run(where, Whose(), lambda found: _voice(found, here))
         except LoremError as error:
-            return f"**Voice:** silent. {explain(error)}"
+            return f"**Voice:** silent. {error_text(error)}"
 
     async def _learning(self, channel: Channel) -> str:
         if not channel.readable and (channel.learning or channel.has_messages):

@@ -81,7 +81,7 @@ class DiscordArchive:
         ]
 
     def _home(self) -> discord.abc.GuildChannel:
-        """The channel whose permissions count, if they allow reading."""
+        """The channel, or a private thread's parent. Raises if the bot cannot read it."""
         if not (guild := available_guild(self.client, self.channel.server_id)):
             raise ConnectionError("The server is out of reach.")
         home = guild.get_channel(self.channel.parent_id or self.channel.id)
@@ -91,7 +91,7 @@ class DiscordArchive:
 
     @asynccontextmanager
     async def _request(self) -> AsyncIterator[None]:
-        """Wait for a turn, and put Discord's refusals in the terms of `Archive`."""
+        """Wait for a turn, and raise Discord's refusals as the errors that `Archive` names."""
         try:
             async with self.pace.step(self.channel.server_id or 0, self.purpose):
                 yield

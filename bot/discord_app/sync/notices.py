@@ -19,10 +19,10 @@ from bot.services import membership
 from bot.services.core import Core
 from bot.services.learning.sync_state import SyncState
 
-# It stores the start of learning, given the notice's id as the moment. It must not call Discord.
+# Stores that learning starts at the given message id. It must not call Discord, as events wait.
 Start = Callable[[int], Awaitable[None]]
 
-ECHO_SECONDS = 1
+ECHO_SECONDS = 1  # to wait for a notice to come back through the gateway
 CANNOT_POST = "I can't post my notice in that channel."
 
 
@@ -66,7 +66,7 @@ class Notices:
     ) -> None:
         """Have `send` show the notice, then start learning. A shutdown waits for both.
 
-        `send` returns an id of about that moment, for use if the notice does not come back.
+        `send` returns an id from about that time. Learning starts there if no notice comes back.
         """
         work = asyncio.create_task(self._give(address, str(key), send, start))
         try:

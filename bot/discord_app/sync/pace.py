@@ -7,15 +7,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 REQUESTS_A_SECOND = 40
-PLACES = 6
+AT_ONCE = 6  # for one server and purpose
 
 
 class Pace:
-    """discord.py learns of that limit only by a 429, and Discord bans an address for many."""
+    """discord.py notices the limit only on a 429, and too many of those get the bot banned."""
 
     def __init__(self) -> None:
-        self._lines: defaultdict[tuple[int, str], asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(PLACES)
+        self._queues: defaultdict[tuple[int, str], asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(AT_ONCE)
         )
         self._active = 0
         self._next_at = 0.0
@@ -24,10 +24,10 @@ class Pace:
     async def step(self, server_id: int, purpose: str) -> AsyncIterator[None]:
         """Wait for a turn to make about one request.
 
-        A server has only a few places in the line for each purpose, so 500 history jobs hold up
-        neither another server nor their own server's catching up.
+        Only a few of a server's requests for one purpose queue at once, so 500 history jobs hold
+        up neither another server nor their own server's catching up.
         """
-        async with self._lines[server_id, purpose]:
+        async with self._queues[server_id, purpose]:
             self._active += 1
             try:
                 now = time.monotonic()

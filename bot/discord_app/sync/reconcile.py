@@ -1,7 +1,8 @@
 """Keeping the database in line with the servers: membership, access, and missed messages.
 
-A review looks only at discord.py's cache, and commands wait for it. Whatever needs a request to
-Discord is left to the server's follow-up, for which nobody waits.
+The work has two parts. A review stores which channels the bot can read. It looks only at
+discord.py's cache, so commands can wait for it. A follow-up does whatever needs a request to
+Discord, and nobody waits for that.
 """
 
 import asyncio
@@ -30,40 +31,40 @@ CATCHING_UP_AT_ONCE = 4
 
 
 @dataclass(eq=False)
-class Question:
+class _AccessCheck:
     """Whether the bot can read a channel. It is asked anew when `manages_threads` changes."""
 
     manages_threads: bool  # that permission admits the bot to every private thread
     answer: bool | None = None
 
 
-class ReadAccess:
-    """Judged from discord.py's cache where that has the channel or private thread.
+class _ReadAccess:
+    """Which of a server's stored channels the bot can read, judged from discord.py's cache.
 
-    Discord is asked once about any other, which counts as unreadable until it has answered.
+    Discord is asked once about one that is not cached, which counts as unreadable meanwhile.
     """
 
     def __init__(self) -> None:
-        self._questions: dict[int, Question] = {}
+        self._checks: dict[int, _AccessCheck] = {}
 
     @property
-    def unanswered(self) -> dict[int, Question]:
-        return {id: each for id, each in self._questions.items() if each.answer is None}
+    def unanswered(self) -> dict[int, _AccessCheck]:
+        return {id: each for id, each in self._checks.items() if each.answer is None}
 
     def can_read(self, guild: discord.Guild, channel: Channel) -> bool:
         home = guild.get_channel(channel.parent_id or channel.id)
         if home and not (channel.parent_id and can_read(home)):
             return can_read(home)
         manages = bool(home and home.permissions_for(guild.me).manage_threads)
-        thread, question = guild.get_thread(channel.id), self._questions.get(channel.id)
+        thread, check = guild.get_thread(channel.id), self._checks.get(channel.id)
         if thread and (thread.me or manages):  # remembered for when it is archived
-            question = self._questions[channel.id] = Question(manages, answer=True)
-        elif question is None or question.manages_threads != manages:
-            question = self._questions[channel.id] = Question(manages)
-        return bool(question.answer)
+            check = self._checks[channel.id] = _AccessCheck(manages, answer=True)
+        elif check is None or check.manages_threads != manages:
+            check = self._checks[channel.id] = _AccessCheck(manages)
+        return bool(check.answer)
 
     def forget(self, thread_id: int) -> None:
-        self._questions.pop(thread_id, None)
+        self._checks.pop(thread_id, None)
 
 
 class Reconciler:
@@ -78,9 +79,9 @@ class Reconciler:
         self._client, self._core, self._tasks, self._events = client, core, tasks, events
         self._sync, self._archives = events.sync, archives
         self.resumers: list[Callable[[int], None]] = []  # each takes up a server's saved jobs
-        self._present: dict[int, ReadAccess] = {}  # the servers whose events are arriving
-        self._unreviewed: set[int] = set()
-        self._queued: set[tuple[int, int | None]] = set()
+        self._present: dict[int, _ReadAccess] = {}  # the servers whose events are arriving
+        self._unreviewed: set[int] = set()  # servers whose review is running, or failed
+        self._queued: set[tuple[int, int | None]] = set()  # reviews that have yet to begin
         self._reviews: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._follow_ups = ServerJob(tasks, self._follow_up)
         self._slots = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
@@ -105,17 +106,17 @@ class Reconciler:
             self.lost(server_id)
         listed = {each.id for each in self._client.guilds if each.unavailable and covers(each.id)}
         application_id = self._client.application_id or 0
-        self._tasks.spawn(membership.roll_call(self._core, application_id, listed, covers))
+        self._tasks.spawn(membership.compare_servers(self._core, application_id, listed, covers))
 
     def lost(self, server_id: int) -> None:
-        """A server's events have stopped, so what it says from now on must be caught up with."""
+        """A server's events have stopped, so its messages from now on must be fetched later."""
         self._present.pop(server_id, None)
         self._sync.fall_behind(server_id)
         self._follow_ups.cancel(server_id)
 
     async def found(self, guild: discord.Guild) -> None:
         self.lost(guild.id)
-        self._present[guild.id] = ReadAccess()
+        self._present[guild.id] = _ReadAccess()
         await self.review(guild)
         self._resume(guild.id)
 
@@ -152,7 +153,7 @@ class Reconciler:
         if changed or access.unanswered or place_id is None:
             self.follow_up(guild.id)
 
-    async def round(self) -> None:
+    async def retry(self) -> None:
         """Try again whatever a passing fault left undone."""
         for server_id in list(self._present):
             if server_id in self._unreviewed and (guild := self._client.get_guild(server_id)):
@@ -176,25 +177,25 @@ class Reconciler:
         return await membership.stored_channels(self._core, guild.id, place_id)
 
     async def _follow_up(self, server_id: int) -> None:
-        for channel_id, question in self._present[server_id].unanswered.items():
-            with suppress(*NETWORK_ERRORS):  # the next round tries again
-                await self._ask_about(server_id, channel_id, question)
+        for channel_id, check in self._present[server_id].unanswered.items():
+            with suppress(*NETWORK_ERRORS):  # `retry` asks again
+                await self._ask_about(server_id, channel_id, check)
         for channel in await membership.stored_channels(self._core, server_id):
             listens = channel.readable and (channel.learning or channel.has_messages)
             if listens and not self._sync.is_in_step(server_id, channel.id):
                 with suppress(*NETWORK_ERRORS, LoremError):
                     await self._catch_up(server_id, channel.id)
 
-    async def _ask_about(self, server_id: int, channel_id: int, question: Question) -> None:
+    async def _ask_about(self, server_id: int, channel_id: int, check: _AccessCheck) -> None:
         try:
             async with self._archives.pace.step(server_id, "catching up"):
                 await self._client.fetch_channel(channel_id)
-            question.answer = True
+            check.answer = True
         except (discord.Forbidden, discord.NotFound) as error:
-            question.answer = False
+            check.answer = False
             if error.code == UNKNOWN_CHANNEL:
                 self._events.delete_place(server_id, channel_id)
-        if question.answer and (guild := self._client.get_guild(server_id)):
+        if check.answer and (guild := self._client.get_guild(server_id)):
             self._tasks.spawn(self.review(guild, channel_id))
 
     async def _catch_up(self, server_id: int, channel_id: int) -> None:

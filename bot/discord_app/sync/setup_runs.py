@@ -27,9 +27,9 @@ from bot.services.learning.setup import SetupChannel
 from bot.services.learning.setup_progress import Progress
 from bot.wording import count
 
-LOOK_SECONDS = 1
+POLL_SECONDS = 1
 RETRY_SECONDS = (0, 2, 10)  # before each attempt at a notice
-UNTOLD = "I could not post my notice there."
+NO_NOTICE = "I could not post my notice there."
 
 
 @dataclass
@@ -40,10 +40,10 @@ class SetupRuns:
     pace: Pace
     notices: Notices
     history_reads: HistoryReads
-    chime_in: Callable[[Iterable[int]], None]
-    # One for each server, also across an outage: a second would delete the first one's notices.
-    _telling: dict[int, asyncio.Task[None]] = field(default_factory=dict)
-    # Kept until the outcome is stored, so that a full disk does not have notices posted for ever.
+    allow_chiming: Callable[[Iterable[int]], None]
+    # One task posts a server's notices, even across an outage. A second would delete them again.
+    _posting: dict[int, asyncio.Task[None]] = field(default_factory=dict)
+    # Channels tried, until the outcome is stored. Else a full disk would cause endless notices.
     _tried: dict[int, list[SetupChannel]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -87,18 +87,18 @@ class SetupRuns:
         while available_guild(self.client, server_id) and (
             progress := await setup_progress.of(self.core, server_id)
         ):
-            telling = self._telling.get(server_id)
-            if progress.awaiting and (telling is None or telling.done()):
-                self._telling[server_id] = self.tasks.spawn(self._tell_all(server_id, progress))
+            posting = self._posting.get(server_id)
+            if progress.awaiting and (posting is None or posting.done()):
+                self._posting[server_id] = self.tasks.spawn(self._post_notices(server_id, progress))
             text = self.describe(progress)
             if progress.is_over:
-                if await self._report(progress, text):  # else the next round sends it
+                if await self._report(progress, text):  # else the next `resume` sends it
                     await setup_progress.close(self.core, progress)
                 return
             if text != shown and time.monotonic() - shown_at > REPORT_SECONDS:
                 shown_at = time.monotonic()
                 shown = text if await self._report(progress, text) else shown
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _report(self, progress: Progress, text: str) -> bool:
         saved = progress.setup
@@ -109,23 +109,23 @@ class SetupRuns:
             await setup_progress.report_in(self.core, saved.server_id, message.id)
         return bool(message) or not can_post(self.client.get_channel(place_id))
 
-    async def _tell_all(self, server_id: int, progress: Progress) -> None:
-        """The history waits until all are told, so that every channel learns as soon as it can."""
+    async def _post_notices(self, server_id: int, progress: Progress) -> None:
+        """History is read only after the last notice, so that it delays no channel's start."""
         rows = progress.awaiting
         if progress.setup.chiming:
-            self.chime_in(row.channel_id for row in rows)
+            self.allow_chiming(row.channel_id for row in rows)
         if server_id not in self._tried:
             async with asyncio.TaskGroup() as group:
                 for row in rows:
-                    group.create_task(self._tell(server_id, row))
+                    group.create_task(self._post_notice(server_id, row))
             if not available_guild(self.client, server_id):
                 return
             self._tried[server_id] = rows
-        await setup.give_up(self.core, server_id, self._tried[server_id], UNTOLD)
+        await setup.give_up(self.core, server_id, self._tried[server_id], NO_NOTICE)
         del self._tried[server_id]
         self.history_reads.resume(server_id)
 
-    async def _tell(self, server_id: int, row: SetupChannel) -> None:
+    async def _post_notice(self, server_id: int, row: SetupChannel) -> None:
         address = Address(row.channel_id, server_id)
         start = partial(setup.start_channel, self.core, server_id, row)
         for pause in RETRY_SECONDS:

@@ -16,8 +16,8 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1
 FLOOD = 10_000  # waiting messages, at which reading pauses for the database
-PAUSE_SECONDS = 1.5  # at most for each batch, since commands wait as well
-MOST_WAITING = 30_000  # any more are left with Discord, to be caught up with
+PAUSE_SECONDS = 1.5  # the longest pause for one batch, since it holds up commands too
+MOST_WAITING = 30_000  # further messages are dropped, and fetched from Discord later
 
 
 @dataclass
@@ -50,19 +50,19 @@ class EventQueue:
 
     def message(self, server_id: int, message: Incoming) -> None:
         if len(self._gathering.new) < MOST_WAITING:
-            self._open(server_id).new.append(message)
+            self._batch_for(server_id).new.append(message)
         else:
             self.sync.fall_behind(server_id, message.channel_id)
 
     def edit(self, server_id: int, message: Incoming) -> None:
-        self._open(server_id).changes[server_id].edits.append(message)
+        self._batch_for(server_id).changes[server_id].edits.append(message)
 
     def delete(self, server_id: int, message_ids: list[int], channel_id: int | None = None) -> None:
-        deleted = self._open(server_id).changes[server_id].deleted
+        deleted = self._batch_for(server_id).changes[server_id].deleted
         deleted.setdefault(channel_id, []).extend(message_ids)
 
     def delete_place(self, server_id: int, place_id: int) -> None:
-        self._open(server_id).changes[server_id].places.append(place_id)
+        self._batch_for(server_id).changes[server_id].places.append(place_id)
 
     async def keep_pace(self) -> None:
         """To be awaited before each event is read, so that a flood waits in Discord's socket."""
@@ -110,7 +110,7 @@ class EventQueue:
             await self._learn(batch.new)
         except BaseException as error:
             batch.failed = True
-            self._take_back(batch)
+            self._requeue(batch)
             if not isinstance(error, Exception):
                 raise
             if isinstance(error, LoremError):
@@ -121,16 +121,16 @@ class EventQueue:
             batch.written.set()
         return not batch.failed
 
-    def _open(self, server_id: int) -> _Batch:
+    def _batch_for(self, server_id: int) -> _Batch:
         self._gathering.servers.add(server_id)
         self._work.set()
         return self._gathering
 
-    def _take_back(self, batch: _Batch) -> None:
+    def _requeue(self, batch: _Batch) -> None:
         for server_id in batch.servers if batch.new else ():
             self.sync.fall_behind(server_id)
         for server_id, failed in batch.changes.items():
-            changes = self._open(server_id).changes[server_id]
+            changes = self._batch_for(server_id).changes[server_id]
             changes.edits += failed.edits
             changes.places += failed.places
             for channel_id, message_ids in failed.deleted.items():

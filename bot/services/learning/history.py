@@ -11,8 +11,8 @@ from bot.snowflakes import days_ago
 from bot.store import channels, erasing, history_jobs, messages
 from bot.store.sqlite.connection import Sql
 
-PAGE = 100
-RECHECKED = 500
+PAGE = 100  # messages, the most that Discord sends at once
+RECHECKED = 500  # of a channel's newest stored messages, for edits and deletes that were missed
 
 
 class PlaceGoneError(Exception):

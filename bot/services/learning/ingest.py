@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
 
 async def store_messages(sql: Sql, settings: Settings, incoming: list[Incoming]) -> Outcome:
-    """Takes the same few queries for any number of messages and channels, short of a limit."""
+    """Needs only a few queries for any number of messages, unless a channel is at a limit."""
     latest = {each.message_id: each for each in sorted(incoming, key=lambda each: each.edited_at)}
     copies = await messages.copies(sql, list(latest))
     outdated = [copy for copy in copies if copy.edited_at < latest[copy.message_id].edited_at]

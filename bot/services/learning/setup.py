@@ -37,15 +37,15 @@ class Plan:
     choices: Choices
     chiming_now: bool
     words: int
-    learning: list[int] = field(default_factory=list)  # however that was started
+    learning: list[int] = field(default_factory=list)  # by `/setup` or by `/learn on`
     to_start: list[int] = field(default_factory=list)
     private_to_start: list[int] = field(default_factory=list)
     to_stop: list[int] = field(default_factory=list)
-    to_revoice: list[int] = field(default_factory=list)  # these were given another voice
+    to_revoice: list[int] = field(default_factory=list)  # Start replaces their voice setting
     unusable: list[int] = field(default_factory=list)
     left_out: list[int] = field(default_factory=list)
     not_public: list[int] = field(default_factory=list)  # and never chosen
-    set_up: list[int] = field(default_factory=list)  # or about to be
+    set_up: list[int] = field(default_factory=list)  # started, or awaiting their notice
 
     @property
     def changes_chiming(self) -> bool:
@@ -63,7 +63,7 @@ class Plan:
 async def plan(
     core: Core, server_id: int, candidates: list[Candidate], choices: Choices | None
 ) -> Plan:
-    """Without `choices`, those of the last time hold."""
+    """Without `choices`, those of the last setup are used."""
     return await _plan(core.database.reader, server_id, candidates, choices)
 
 
@@ -176,7 +176,7 @@ async def start_channel(core: Core, server_id: int, row: SetupChannel, moment: i
 
 
 async def give_up(core: Core, server_id: int, rows: list[SetupChannel], problem: str) -> None:
-    """These channels could not be told. The next `/setup` offers them again."""
+    """No notice could be posted in these channels. The next `/setup` offers them again."""
     async with core.database.write() as sql:
         saved = {row.channel_id: row for row in await setups.channels_of(sql, server_id)}
         failed = [

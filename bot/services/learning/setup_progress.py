@@ -42,7 +42,7 @@ class Progress(NamedTuple):
         return not (self.awaiting or self.jobs)
 
     def seconds_left(self, requests_a_second: float) -> float:
-        """For the history: the time of all its requests, or that of the longest channel."""
+        """Until the history is read: the time for all requests, or for the slowest channel."""
         begun = [job for job in self.jobs if job.seen]
         left = [_pages_left(job) for job in begun]
         known = max(1, self.started - len(self.jobs) + len(begun))
@@ -54,7 +54,7 @@ class Progress(NamedTuple):
 
 
 def _pages_left(job: HistoryJob) -> float:
-    """Discord tells no count. Assume that the channel has been as busy ever since it was made."""
+    """Discord gives no count, so assume that the channel was always as busy as the pages show."""
     if job.place_id != job.channel_id or job.seen % PAGE:  # only threads are left
         return 0
     covered, remaining = job.started - job.before, job.before - job.channel_id
