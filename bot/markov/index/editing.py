@@ -75,10 +75,13 @@ def censored(model: Model, blocked: frozenset[str]) -> Model:
     for _ in range(DEPTH):
         moves[near] = True
         near = near[text.ids[near - 1] >= FIRST_WORD] - 1
-    order = model.order[~look_up(moves, model.order)]
-    loose = np.flatnonzero(moves).astype(np.uint32)
-    loose = loose[text.ids[loose] >= FIRST_WORD]
-    return text.indexed(sort_into(text, order, loose), blocked)
+    is_loose = look_up(moves, model.order)
+    places = np.flatnonzero(is_loose)
+    # A gap sorts before every word, so no position moves to a later place.
+    loose, latest = model.order[places], places - np.arange(len(places))
+    is_word = text.ids[loose] >= FIRST_WORD
+    order = sort_into(text, model.order[~is_loose], loose[is_word], latest[is_word])
+    return text.indexed(order, blocked)
 
 
 def censored_text(text: Text, blocked: frozenset[str]) -> Text:

@@ -16,13 +16,18 @@ def sort_all(text: Text) -> Ids:
     return positions
 
 
-def sort_into(text: Text, order: Ids, loose: Ids) -> Ids:
-    """The same, given the order of all positions but the ascending `loose` ones."""
+def sort_into(text: Text, order: Ids, loose: Ids, latest: Indices | None = None) -> Ids:
+    """The same, given the order of all positions but the `loose` ones.
+
+    `latest` are ascending places in `order` that those, once sorted, are known not to come after.
+    """
     if len(loose) * 10 > len(order):
         return sort_all(text)
     loose = loose.copy()
     _sort(text, loose)
-    places = [_places(text.ids, order, loose[chunk]) for chunk in chunks(len(loose))]
+    if latest is None:
+        latest = np.full(len(loose), len(order))
+    places = [_places(text.ids, order, loose[part], latest[part]) for part in chunks(len(loose))]
     return insert(order, np.concatenate(places), loose) if places else order
 
 
@@ -31,16 +36,18 @@ def _sort(text: Text, positions: Ids) -> None:
     Suffixes(text.ids, word_bits, FIRST_WORD, DEPTH).sort(positions)
 
 
-def _places(ids: Ids, order: Ids, positions: Ids) -> Indices:
+def _places(ids: Ids, order: Ids, positions: Ids, latest: Indices) -> Indices:
     """Where in `order` each of the sorted positions belongs: a bisection for all at once."""
-    low, high = np.zeros(len(positions), np.int64), np.full(len(positions), len(order))
+    low, high = np.zeros(len(positions), np.int64), latest.copy()
     if len(positions) > _STRIDE**3:
         # A few are placed first, which leaves a short stretch to search for those between them.
-        bounds = np.append(_places(ids, order, positions[::_STRIDE]), len(order)).repeat(_STRIDE)
-        low, high = bounds[: len(positions)].copy(), bounds[_STRIDE:][: len(positions)].copy()
+        few = _places(ids, order, positions[::_STRIDE], latest[::_STRIDE])
+        bounds = np.append(few, len(order)).repeat(_STRIDE)
+        low, high = bounds[: len(positions)], np.minimum(high, bounds[_STRIDE:][: len(positions)])
     windows: np.ndarray = np.ndarray(len(ids) - DEPTH + 1, f"V{4 * DEPTH}", ids, strides=(4,))
-    while len(unplaced := np.flatnonzero(low < high)):
-        middle = (low[unplaced] + high[unplaced]) >> 1
+    unplaced = np.flatnonzero(low < high)
+    middle = high[unplaced] - 1  # After a word is blocked, most belong at their latest place.
+    while len(unplaced):
         ours, theirs = positions[unplaced], order[middle]
         wanted, found = windows[ours].view(np.uint32), windows[theirs].view(np.uint32)
         decides = ((found != wanted) | (wanted < FIRST_WORD)).reshape(-1, DEPTH)
@@ -49,4 +56,6 @@ def _places(ids: Ids, order: Ids, positions: Ids) -> Indices:
         after = np.where(found[at] == wanted[at], theirs < ours, found[at] < wanted[at])
         low[unplaced[after]] = middle[after] + 1
         high[unplaced[~after]] = middle[~after]
+        unplaced = unplaced[low[unplaced] < high[unplaced]]
+        middle = (low[unplaced] + high[unplaced]) >> 1
     return low
