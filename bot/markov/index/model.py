@@ -7,6 +7,7 @@ are range lengths, and a uniform draw from a range is a draw from the chain.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
@@ -74,8 +75,18 @@ class Text:
         return int(self.keys[self.passage_starts.searchsorted(position, "right") - 1])
 
     def indexed(self, order: Ids, blocked: frozenset[str] = frozenset()) -> "Model":
-        parts = {part.name: getattr(self, part.name) for part in fields(Text)}
-        return Model(**parts, order=order, blocked=blocked)
+        """Views are copied, since even a small one would keep a whole stored model in memory."""
+        own, words = partial(np.require, requirements="O"), self.vocabulary
+        return Model(
+            Vocabulary(own(words.text), own(words.offsets), own(words.ends)),
+            own(self.ids),
+            own(self.rows),
+            own(self.passage_starts),
+            own(self.keys),
+            own(self.paragraph_starts),
+            own(order),
+            blocked,
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,9 +1,13 @@
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.markov.index import packing
+from bot.markov.index.build import model_of
+from bot.markov.index.editing import censored, without
 from bot.markov.index.packing import pack, unpack
 from tests.markov.making import assert_same, chatter, learn, texts
 
@@ -41,3 +45,13 @@ def test_another_version_is_refused(monkeypatch):
     monkeypatch.setattr(packing, "VERSION", packing.VERSION + 1)
     with pytest.raises(ValueError, match="version"):
         unpack(data)
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda model: without(model, [1]), lambda model: censored(model, frozenset("b"))]
+)
+def test_an_edited_model_does_not_keep_the_stored_bytes_in_memory(edit):
+    data = np.frombuffer(pack(model_of(["a b", "a b", "c"], are_messages=True)), np.uint8).copy()
+    edited, held = edit(unpack(data.data)), weakref.ref(data)
+    del data
+    assert held() is None and edited.words < 5
