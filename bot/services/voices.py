@@ -12,6 +12,11 @@ from bot.services.models.corpora import Corpus
 from bot.store import channels, members, selections
 from bot.store.selections import Selection, Version
 
+_NO_LONGER_HEARD = (
+    "This channel borrows the voice of another, and I can no longer tell that everyone "
+    "here may read that one. A manager can choose another with /channel voice."
+)
+
 
 class Audience(NamedTuple):
     """Where text is going, and what it may be made of. Each request needs a fresh one."""
@@ -94,10 +99,7 @@ class Voices:
         speaker = await channels.find(self._core.database.reader, here.voice_channel_id)
         if speaker and speaker.server_id == here.server_id and audience.may_hear(speaker.id):
             return speaker
-        raise LoremError(
-            "This channel borrows the voice of another, and I can no longer tell that everyone "
-            "here may read that one. A manager can choose another with /channel voice."
-        )
+        raise LoremError(_NO_LONGER_HEARD)
 
     async def _model(
         self, audience: Audience, speaker: Channel, author_id: int | None = None, start: str = ""
@@ -118,6 +120,8 @@ class Voices:
             versions = sorted([*others, Version.of(speaker)] if has_own else others)
             model = await self._core.models.of_selection(selection, versions, speaker, start)
             # A channel may have turned private while the model was being loaded.
+            if speaker.id != here.id and not audience.may_hear(speaker.id):
+                raise LoremError(_NO_LONGER_HEARD)
             if all(audience.may_hear(each.id) for each in others):
                 return model if model.words else None
 

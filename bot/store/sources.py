@@ -12,6 +12,7 @@ ABANDONED_SECONDS = 3600  # a pending source that is silent for this long has lo
 BLOCKS_AT_ONCE = 4
 ROWS_AT_ONCE = 2000
 SLOTS_AT_ONCE = 50_000
+REBUILT = "rebuilt"  # the name of an index that may be removed even while it is being written
 
 # The first condition lets SQLite use the index `unsettled_sources`.
 _REMOVED = "sources WHERE state != 'live' AND state = 'removed'"
@@ -117,9 +118,14 @@ async def withdraw(sql: Sql, channel_id: int, gone: list[Source]) -> None:
                 source.id,
                 channel_id,
             )
-    stale = any(source.has_blocks for source in gone)
-    indexes = [each for each in await live(sql, channel_id) if stale and each.kind == "index"]
-    await remove(sql, [source.id for source in gone + indexes])
+    await remove(sql, [source.id for source in gone])
+    if any(source.has_blocks for source in gone):
+        await sql.run(
+            """UPDATE sources SET state = 'removed'
+            WHERE channel_id = ? AND kind = 'index' AND (state = 'live' OR name = ?)""",
+            channel_id,
+            REBUILT,
+        )
     words = await usage.channel_words(sql, channel_id)
     await channels.update(sql, channel_id, paused_by=None, distinct_words=0, unmeasured_words=words)
     await channels.restamp(sql, channel_id)

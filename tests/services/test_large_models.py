@@ -1,13 +1,16 @@
 """A large model is stored, and takes in new messages in batches. Erasure waits for neither."""
 
 import asyncio
+from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.errors import LoremError
 from bot.services import forgetting, membership, moderation
 from bot.services.models import building, loader, stored, updating
 from bot.services.operations import backup, upkeep
-from bot.store import message_indexes, selections, sources
+from bot.services.voices import Audience, Voices
+from bot.store import channels, message_indexes, selections, sources
 from tests.markov.making import spelled
 from tests.services.listening import ANN, BEN, GENERAL, KEY, OTHER, SERVER, Listening
 from tests.store.pages import plain_bytes
@@ -190,3 +193,36 @@ async def test_the_models_of_past_audiences_do_not_pile_up(bot, monkeypatch):
         await bot.turn_on(channel)
         await bot.voice()
         assert len(await bot.stored()) == 2
+
+
+@pytest.mark.parametrize("step", ["begin", "publish"])
+async def test_a_file_removed_while_its_index_is_rebuilt_is_off_the_disk(bot, monkeypatch, step):
+    database, text = bot.core.database, b"say zqfile\x1e"
+    async with database.write() as sql:
+        file = await sources.begin(sql, OTHER, "file", "without an index")
+        await sources.add_block(sql, file, text, 2)
+        await sources.publish(sql, file, "")
+    # Rebuilding takes three transactions: to begin, to write its one block, and to publish.
+    write, before, left = database.write, iter(["begin", "block", "publish"]), []
+
+    @asynccontextmanager
+    async def removing_first(**how):
+        if next(before, None) == step:
+            monkeypatch.setattr(database, "write", write)
+            await forgetting.remove_sources(bot.core, OTHER, [file])
+            left.append(plain_bytes(bot.core.settings.database, KEY))
+        async with write(**how) as sql:
+            yield sql
+
+    monkeypatch.setattr(database, "write", removing_first)
+    await bot.core.models.stored.load(OTHER, await sources.live(database.reader, OTHER))
+    assert b"zqfile" not in left[0] + plain_bytes(bot.core.settings.database, KEY)
+
+
+async def test_a_borrowed_voice_that_turns_private_while_it_loads_is_not_used(bot):
+    async with bot.core.database.write() as sql:
+        await channels.update(sql, GENERAL, voice_channel_id=OTHER)
+    answers = iter([True])
+    audience = Audience(await bot.channel(GENERAL), lambda _: next(answers, False))
+    with pytest.raises(LoremError, match="borrows the voice"):
+        await Voices(bot.core).of(audience)

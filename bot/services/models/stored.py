@@ -131,7 +131,9 @@ class StoredModels:
         model = await worker.call(building.build, None, blocks, self._settings.max_word_length)
         with suppress(LoremError):
             async with self._database.write(durable=False) as sql:
-                index_id = await sources.begin(sql, channel_id, "index")
+                if files != sources.indexed_files(await sources.live(sql, channel_id)):
+                    return model
+                index_id = await sources.begin(sql, channel_id, "index", sources.REBUILT)
             publish = partial(self.publish, channel_id=channel_id, index_id=index_id, files=files)
             await self._write(index_id, model, publish)
         return model
