@@ -71,13 +71,22 @@ async def learners(sql: Sql, server_id: int | None) -> list[Version]:
     return list(map(Version._make, rows))
 
 
-async def learned_words(sql: Sql, selection: Selection) -> int:
-    channel_ids = listed(selection.learned_in)
-    if selection.author_id is None:
-        query = f"SELECT total(words) FROM sources WHERE id IN {_LEARNED}"
-        return int(await sql.value(query, channel_ids))
-    query = f"SELECT total(words) {_rows(selection)}"
-    return int(await sql.value(query, channel_ids, selection.author_id))
+async def words(sql: Sql, selection: Selection) -> tuple[int, int]:
+    """How many words were learned in Discord, and how many are in the files."""
+    learned = f"FROM sources WHERE id IN {_LEARNED}"
+    [(in_messages, in_files)] = await sql.run(
+        f"""SELECT (SELECT total(words) {_rows(selection) if selection.author_id else learned}),
+            total(words) FROM sources WHERE channel_id = ?3 AND kind = 'file' AND state = 'live'""",
+        listed(selection.learned_in),
+        selection.author_id,
+        selection.files_of,
+    )
+    return int(in_messages), int(in_files)
+
+
+async def has_messages(sql: Sql, selection: Selection) -> bool:
+    query = f"SELECT 1 {_rows(selection)} LIMIT 1"
+    return bool(await sql.value(query, listed(selection.learned_in), selection.author_id))
 
 
 async def oldest_within(sql: Sql, selection: Selection, words: int) -> int:

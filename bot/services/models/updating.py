@@ -18,6 +18,7 @@ from bot.services.models.stored import StoredModels
 from bot.services.scheduling.workers import SMALL, TINY, Workers
 from bot.settings import Settings
 from bot.store import channels, selections, servers, sources
+from bot.store.message_indexes import MessageIndex
 from bot.store.selections import Selection, Version
 from bot.store.sqlite.database import Database
 
@@ -102,8 +103,7 @@ class Updater:
     async def _words(self, selection: Selection) -> int:
         if entry := self._cache.peek(selection):
             return entry.model.words
-        learned = await selections.learned_words(self._database.reader, selection)
-        return learned + sum(file.words for file in await self._files(selection))
+        return sum(await selections.words(self._database.reader, selection))
 
     async def _files(self, selection: Selection) -> list[Source]:
         """The files, and their index."""
@@ -119,10 +119,15 @@ class Updater:
 
     async def _from_stored(self, selection: Selection, goal: _Goal) -> Entry | None:
         """Being still stored, it holds nothing that was erased before the goal was read."""
-        index = await self._stored.find_messages(selection)
-        if not index:
+        if await selections.has_messages(self._database.reader, selection):
+            index = await self._stored.find_messages(selection)
+            if not index:
+                return None
+            waiting = await selections.count_after(self._database.bulk, selection, index.last_row)
+        elif index_id := self._stored.index_of(await self._files(selection)):
+            index, waiting = MessageIndex(index_id, last_row=0, oldest=0), 0
+        else:
             return None
-        waiting = await selections.count_after(self._database.bulk, selection, index.last_row)
         model = None if waiting > MOST_AFTER_STORED else await self._stored.read(index.source_id)
         if not model or not model.blocked <= goal.blocked:
             return None
@@ -167,9 +172,8 @@ class Updater:
         )
 
     async def _from_text(self, selection: Selection, address: Address) -> Entry:
-        learned = await selections.learned_words(self._database.bulk, selection)
+        learned, file_words = await selections.words(self._database.bulk, selection)
         files = await self._files(selection)
-        file_words = sum(file.words for file in files)
         has_index = self._stored.index_of(files)
         indexed = sum(file.words for file in files if file.has_blocks and has_index)
         async with self.turn(learned + file_words, learned + file_words - indexed):
