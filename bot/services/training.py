@@ -17,8 +17,7 @@ from bot.markov.index.model import Model
 from bot.records import Address, Channel, Source
 from bot.services.core import Core
 from bot.services.files import File, Piece, Summary, is_packed, read_files
-from bot.services.models.building import packed
-from bot.services.models.loader import BYTES_A_WORD
+from bot.services.models.building import BYTES_A_WORD, packed
 from bot.services.scheduling.lanes import Lane, Most
 from bot.services.scheduling.workers import SMALL
 from bot.settings import MB, Settings

@@ -12,6 +12,8 @@ from bot.store.sqlite.connection import Sql, listed
 PAGE = 10_000
 KEPT_REVISIONS = 20_000  # how far back `erasures` is sure to reach
 
+Block = tuple[bytes, int | Sequence[int]]  # passages, and the key of all or of each
+
 _CHOSEN = "(SELECT value FROM json_each(?1))"
 _LEARNED = f"""(SELECT id FROM sources
     WHERE channel_id IN {_CHOSEN} AND kind = 'messages' AND state = 'live')"""
@@ -110,12 +112,12 @@ async def oldest_within(sql: Sql, selection: Selection, words: int) -> int:
 
 async def blocks(
     sql: Sql, selection: Selection, oldest: int, after: int
-) -> tuple[list[tuple[bytes, Sequence[int]]], int]:
+) -> tuple[list[Block], int]:
     """The messages after a row, as blocks with their rows, and the last row that was looked at.
 
     Learned messages with an id below `oldest` are left out.
     """
-    found: list[tuple[bytes, Sequence[int]]] = []
+    found: list[Block] = []
     last = await sql.value("SELECT coalesce(max(id), 0) FROM messages")
     # SQLite sorts all of a span's rows to return the first page, so the span follows the pages.
     span = PAGE

@@ -96,7 +96,7 @@ class Listening:
     async def source_ids(self, channel=GENERAL):
         """By a file's name, or by "messages" or "index"."""
         live = await sources.live(self.core.database.reader, channel)
-        return {source.name or source.kind: source.id for source in live}
+        return {each.name if each.kind == "file" else each.kind: each.id for each in live}
 
     async def model(self, channel=GENERAL, author=None):
         return await self.core.models.of_channel(await self.channel(channel), author)

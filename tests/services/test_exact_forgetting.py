@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from bot.errors import LoremError
 from bot.services import forgetting, membership, moderation
-from bot.services.models import loader, stored, updating
+from bot.services.models import cache, loader, stored
 from bot.services.operations import upkeep
 from bot.services.voices import Voices
 from bot.store import sources
@@ -300,10 +300,10 @@ class Forgetting(RuleBasedStateMachine):
         await self.bot.stored()
 
     def assert_holds(self, model, remaining, blocked, everything=False):
-        if model and not everything and updating.BATCHED_WORDS < 10:
+        if model and not everything and cache.BATCHED_WORDS < 10:
             marks = {words[-1] for words in spelled(model)}
             remaining = [text for text in remaining if text.split()[-1] in marks]
-        if model or everything or updating.BATCHED_WORDS >= 10:
+        if model or everything or cache.BATCHED_WORDS >= 10:
             assert counts(model or learn([])) == counts(learn(remaining, blocked=blocked))
 
     @rule(channel=channels)
@@ -331,12 +331,11 @@ def counts(model):
 @pytest.mark.parametrize("size", ["small", "large"])
 def test_any_order_of_events(size, monkeypatch):
     if size == "large":  # with these bounds, even a few messages are stored and come in batches
-        monkeypatch.setattr(updating, "BATCHED_WORDS", 1)
-        monkeypatch.setattr(loader, "BATCHED_WORDS", 1)
+        monkeypatch.setattr(cache, "BATCHED_WORDS", 1)
         monkeypatch.setattr(loader, "WORDS_A_SECOND", 1e-9)
-        monkeypatch.setattr(loader, "STORED_MESSAGES", 2)
-        monkeypatch.setattr(loader, "STORE_AGAIN_MESSAGES", 1)
-        monkeypatch.setattr(loader, "STORE_AGAIN_SECONDS", 0)
+        monkeypatch.setattr(stored, "STORED_MESSAGES", 2)
+        monkeypatch.setattr(stored, "STORE_AGAIN_MESSAGES", 1)
+        monkeypatch.setattr(stored, "STORE_AGAIN_SECONDS", 0)
         monkeypatch.setattr(stored, "RECENT_MESSAGES", 1)
     run_state_machine_as_test(
         Forgetting, settings=settings(max_examples=30, stateful_step_count=40)

@@ -7,7 +7,7 @@ import pytest
 
 from bot.errors import LoremError
 from bot.services import forgetting, membership, moderation
-from bot.services.models import building, loader, stored, updating
+from bot.services.models import building, cache, loader, stored
 from bot.services.operations import backup, upkeep
 from bot.services.voices import Audience, Voices
 from bot.store import channels, message_indexes, selections, sources
@@ -19,11 +19,10 @@ from tests.store.pages import plain_bytes
 @pytest.fixture
 async def bot(tmp_path, monkeypatch):
     """A server's voice of 40 messages, which counts as large. The last two count as recent."""
-    for module in (loader, updating):
-        monkeypatch.setattr(module, "BATCHED_WORDS", 50)
+    monkeypatch.setattr(cache, "BATCHED_WORDS", 50)
     monkeypatch.setattr(loader, "WORDS_A_SECOND", 1e-9)
-    monkeypatch.setattr(loader, "STORED_MESSAGES", 20)
-    monkeypatch.setattr(loader, "STORE_AGAIN_SECONDS", 0)
+    monkeypatch.setattr(stored, "STORED_MESSAGES", 20)
+    monkeypatch.setattr(stored, "STORE_AGAIN_SECONDS", 0)
     monkeypatch.setattr(stored, "RECENT_MESSAGES", 2)
     monkeypatch.setattr(selections, "PAGE", 7)
     async with Listening(tmp_path / "data") as bot:

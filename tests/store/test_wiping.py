@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.services import forgetting
-from bot.services.models import loader, stored
+from bot.services.models import stored
 from bot.services.operations import upkeep
 from bot.store import sources
 from bot.store.sqlite.connection import connect
@@ -91,7 +91,7 @@ async def forget(bot, member):
     ("messages", "first_key"), [(40_000, KEY), (4000, "")], ids=["encrypted", "encrypted later"]
 )
 async def test_no_erased_marker_survives(tmp_path, monkeypatch, messages, first_key):
-    monkeypatch.setattr(loader, "STORED_MESSAGES", messages // 4)
+    monkeypatch.setattr(stored, "STORED_MESSAGES", messages // 4)
     monkeypatch.setattr(stored, "RECENT_MESSAGES", 100)
     texts = Texts()
     async with Listening(tmp_path, database_key=first_key) as bot:

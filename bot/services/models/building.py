@@ -9,8 +9,7 @@ from bot.markov.index.model import Model
 from bot.markov.index.packing import pack_in_pieces
 from bot.records import FOREVER
 from bot.settings import MB
-
-Block = tuple[bytes, int | Sequence[int]]  # passages, and the key of all or of each
+from bot.store.selections import Block
 
 BYTES_A_WORD = 6  # of text
 

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 EVICTION_CANDIDATES = 8
+BATCHED_WORDS = 100_000  # a smaller model takes in every message at once
 
 
 class Entry(NamedTuple):
@@ -28,8 +29,12 @@ class Entry(NamedTuple):
     last_row: int = 0  # it has the messages up to this row
     waiting: int = 0  # later messages that there already were at these versions
     oldest: int = 0  # learned messages with a lower id are left out, for lack of room
-    built_words: int = 0  # what it had when it was built from the text, if that is known
+    built_words: int = 0  # what it had when it was built from the text; 0 if it was read back
     filled_at: float = 0  # when it last took in the waiting messages
+
+    @property
+    def is_batched(self) -> bool:
+        return self.model.words >= BATCHED_WORDS
 
 
 Load = Callable[[], Coroutine[Any, Any, Entry]]
@@ -69,7 +74,7 @@ class Cache:
         return self._loading[key]
 
     def in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        """A task that `close` ends. It is for everyone, so it has no part in its caller's turn."""
+        """A task that `close` ends. It serves everyone, so no one caller pauses or cancels it."""
         task = asyncio.create_task(work, context=contextvars.Context())
         self._tasks.add(task)
         task.add_done_callback(self._ended)
@@ -88,8 +93,8 @@ class Cache:
         """Like `get`, but it does not count as a use."""
         return self._entries.get(key)
 
-    def larger_than(self, size: int) -> list[Hashable]:
-        return [key for key, weight in self._sizes.items() if weight > size]
+    def keys(self) -> set[Hashable]:
+        return set(self._entries)
 
     def drop(self, key: Hashable) -> None:
         self._entries.pop(key, None)

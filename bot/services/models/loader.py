@@ -18,37 +18,29 @@ from bot.services.models.building import BYTES_A_WORD
 from bot.services.models.cache import Cache, Entry, Load
 from bot.services.models.corpora import Corpus
 from bot.services.models.stored import StoredModels
-from bot.services.models.updating import BATCHED_WORDS, Updater, stamp_of
+from bot.services.models.updating import Updater, stamp_of
 from bot.services.scheduling.workers import TINY, Workers
 from bot.settings import MB, Settings
 from bot.store import channels, selections
 from bot.store.selections import Selection, Version
 from bot.store.sqlite.database import Database
 
-__all__ = ["BYTES_A_WORD", "Models"]
-
 # A model of this many words takes in new messages once a second, and a larger one less often.
 WORDS_A_SECOND = 200_000
 MOST_SEARCHED = 2000  # waiting messages that are searched for a word, rather than taken in
 LONGEST_START = 200  # characters of a start that are looked at
 REBUILD_PATIENCE_SECONDS = 0.2
-STORED_MESSAGES = 20_000  # fewer are indexed about as quickly as they are read
-STORE_AGAIN_MESSAGES, STORE_AGAIN_SECONDS = 5000, 1800
 RETRY_DOWNLOAD_SECONDS = 30
 
 
 class Models:
     def __init__(self, settings: Settings, database: Database, workers: Workers) -> None:
         self.cache = Cache(settings.cache_mb * MB)
-        self.stored = StoredModels(settings, database, workers)
+        self.stored = StoredModels(settings, database, workers, self.cache)
         self._updater = Updater(settings, database, workers, self.cache, self.stored)
         self.blocked = self._updater.blocked
-        self._settings = settings
-        self._database = database
-        self._workers = workers
-        self._batch: asyncio.Task[Entry] | None = None  # one at a time, as is storing
-        self._storing: asyncio.Task[None] | None = None
-        self._stored_at: dict[Selection, float] = {}
+        self._settings, self._database, self._workers = settings, database, workers
+        self._batch: asyncio.Task[Entry] | None = None  # one at a time
         self._downloads = asyncio.Lock()
         self._failed_downloads: dict[str, tuple[float, str]] = {}
 
@@ -57,10 +49,10 @@ class Models:
         selection = Selection.of_channel(channel.id)
         if author_id:
             selection = Selection((channel.id,), author_id=author_id)
-        storing = self._storing
+        earlier = self.stored.storing
         entry = await self._entry(selection, [Version.of(channel)], channel, whole=True)
-        if self._storing and self._storing is not storing:
-            await asyncio.wait([self._storing])  # the command line would exit before it is done
+        if self.stored.storing and self.stored.storing is not earlier:
+            await asyncio.wait([self.stored.storing])  # the command line would exit too soon
         return entry.model
 
     async def of_selection(
@@ -70,27 +62,24 @@ class Models:
 
         `versions` are those of the selection's channels. No word of `start` is among what it lacks.
         """
-        exact = partial(self._entry, selection, versions, here, whole=True)
+        updated = partial(self._entry, selection, versions, here)
         entry = self.cache.get(selection)
-        if entry and entry.stamp == stamp_of(versions, here) and entry.versions != versions:
-            if await self._holds_erased(entry, versions):
-                entry = None
-            elif not selections.can_catch_up(selection, entry.versions, versions):
-                # The rebuild only adds text, so the old model can answer if it takes long.
-                patience = None if _missing(entry.model, start) else REBUILD_PATIENCE_SECONDS
-                with suppress(TimeoutError):
-                    entry = await asyncio.wait_for(exact(), patience)
-                return entry.model
-            elif entry.model.words < BATCHED_WORDS:
-                entry = None
-        else:
+        if not entry or not await self._may_answer(entry, versions, here):
+            entry = None  # so that the old model is not held while the new one is made
+        elif not selections.can_catch_up(selection, entry.versions, versions):
+            # The rebuild only adds text, so the old model can answer if it takes long.
+            patience = None if _missing(entry.model, start) else REBUILD_PATIENCE_SECONDS
+            with suppress(TimeoutError):
+                entry = await asyncio.wait_for(updated(whole=True), patience)
+            return entry.model
+        elif entry.versions != versions and not entry.is_batched:
             entry = None
-        entry = entry or await self._entry(selection, versions, here, whole=False)
+        entry = entry or await updated(whole=False)
 
         if waiting := entry.waiting + max(_revision(versions) - _revision(entry.versions), 0):
             if await self._is_waiting(_missing(entry.model, start), selection, entry, waiting):
                 del entry
-                return (await exact()).model
+                return (await updated(whole=True)).model
             is_due = time.monotonic() > entry.filled_at + entry.model.words / WORDS_A_SECOND
             if is_due and not self._batch:
                 self._start_batch(selection, here)
@@ -115,61 +104,41 @@ class Models:
 
     async def store_again(self) -> None:
         """Store the large models in memory whose stored one was dropped or has fallen behind."""
-        now, reader = time.monotonic(), self._database.reader
-        self._stored_at = {
-            k: t for k, t in self._stored_at.items() if now < t + STORE_AGAIN_SECONDS
-        }
-        for selection in self.cache.larger_than(STORED_MESSAGES * BYTES_A_WORD):
-            if not isinstance(selection, Selection) or selection in self._stored_at:
-                continue
-            if not _is_worth_storing(selection, self.cache.peek(selection)):
-                continue
-            if index := await self.stored.find_messages(selection):
-                behind = await selections.count_after(reader, selection, index.last_row)
-                if behind < STORE_AGAIN_MESSAGES:
-                    continue
+        reader = self._database.reader
+        async for selection in self.stored.outdated():
             here = await channels.get(reader, Address(selection.channel_ids[0]))
             versions = await selections.versions(reader, selection)
             entry = self.cache.peek(selection)
             # A model that nobody has asked for since a greater change is not worth a rebuild.
             if entry and selections.can_catch_up(selection, entry.versions, versions):
-                self._store(selection, await self._entry(selection, versions, here, whole=True))
+                entry = await self._entry(selection, versions, here, whole=True)
+                self.stored.store_soon(selection, entry)
                 return
 
     async def _entry(
         self, selection: Selection, versions: list[Version], here: Channel, *, whole: bool
     ) -> Entry:
+        """One that has every change up to `versions`, but for new messages unless `whole`."""
         stamp, revision = stamp_of(versions, here), _revision(versions)
 
         def will_do(entry: Entry) -> bool:
             has_seen_all = entry.stamp == stamp and _revision(entry.versions) >= revision
             return has_seen_all and not (whole and entry.waiting)
 
-        load = partial(self._load, selection, here, whole=whole)
+        load = partial(self._updater.update, selection, here, whole=whole)
         return await self.cache.entry(selection, will_do, load)
 
-    async def _load(self, selection: Selection, here: Channel, *, whole: bool) -> Entry:
-        address = Address(here.id, here.server_id)
-        entry, was_built = await self._updater.update(selection, address, whole=whole)
-        if was_built and _is_worth_storing(selection, entry):
-            self._store(selection, entry)
-        return entry
-
-    def _store(self, selection: Selection, entry: Entry) -> None:
-        """If another is being stored, this one is left to `store_again`."""
-        if not self._storing or self._storing.done():
-            self._stored_at[selection] = time.monotonic()
-            self._storing = self.cache.in_background(self.stored.store_messages(selection, entry))
-
-    async def _holds_erased(self, entry: Entry, versions: list[Version]) -> bool:
-        """Most edits are of messages that are still waiting, and leave the model as it is."""
+    async def _may_answer(self, entry: Entry, versions: list[Version], here: Channel) -> bool:
+        """Whether none of its text was erased or blocked. Most edits are of waiting messages."""
+        if entry.stamp != stamp_of(versions, here):
+            return False
         pairs = list(zip(entry.versions, versions, strict=True))
         if all(new.last_erasure <= old.revision for old, new in pairs):
-            return False
-        if any(new.revision - old.revision > selections.KEPT_REVISIONS for old, new in pairs):
             return True
+        if any(new.revision - old.revision > selections.KEPT_REVISIONS for old, new in pairs):
+            return False
         reader = self._database.reader
-        return bool(await selections.erased(reader, entry.versions, versions, entry.last_row))
+        return not await selections.erased(reader, entry.versions, versions, entry.last_row)
 
     async def _is_waiting(
         self, words: list[str], selection: Selection, entry: Entry, waiting: int
@@ -189,7 +158,7 @@ class Models:
             old = self.cache.peek(selection)
             tables = old.model.derivations if old else []
             del old
-            entry = await self._load(selection, here, whole=True)
+            entry = await self._updater.update(selection, here, whole=True)
             for make in tables:
                 await asyncio.to_thread(entry.model.derived, make)
             return entry
@@ -230,9 +199,3 @@ def _revision(versions: list[Version]) -> int:
 def _missing(model: Model, start: str) -> list[str]:
     words = start[:LONGEST_START].split()
     return [fold(word) for word in words if not model.vocabulary.matching(word)]
-
-
-def _is_worth_storing(selection: Selection, entry: Entry | None) -> bool:
-    if entry is None or selection.author_id or entry.model.passages < STORED_MESSAGES:
-        return False
-    return bool(entry.model.keys[-STORED_MESSAGES] > 0)  # messages come after the files' text

@@ -6,7 +6,8 @@ A channel's files always have one. So do many messages, for as long as none of t
 import asyncio
 import hashlib
 import logging
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -18,7 +19,7 @@ from bot.markov.index.model import Model
 from bot.markov.index.packing import VERSION, unpack
 from bot.records import Source
 from bot.services.models import building
-from bot.services.models.cache import Entry
+from bot.services.models.cache import Cache, Entry
 from bot.services.scheduling.workers import SMALL, Workers
 from bot.settings import MB, Settings
 from bot.snowflakes import days_ago
@@ -30,16 +31,21 @@ from bot.store.sqlite.database import Database
 
 log = logging.getLogger(__name__)
 
+STORED_MESSAGES = 20_000  # fewer are indexed about as quickly as they are read
+STORE_AGAIN_MESSAGES, STORE_AGAIN_SECONDS = 5000, 1800
 # New messages are often edited or deleted, which would drop the stored model. So it leaves out
 # those of the last quarter of an hour, up to this many.
 RECENT_MESSAGES, RECENT_DAYS = 2000, 1 / 96
 
 
 class StoredModels:
-    def __init__(self, settings: Settings, database: Database, workers: Workers) -> None:
-        self._settings = settings
-        self._database = database
-        self._workers = workers
+    def __init__(
+        self, settings: Settings, database: Database, workers: Workers, cache: Cache
+    ) -> None:
+        self._settings, self._database, self._workers = settings, database, workers
+        self._cache = cache
+        self.storing: asyncio.Task[None] | None = None  # the latest; one runs at a time
+        self._stored_at: dict[Selection, float] = {}
 
     async def load(self, channel_id: int, live: list[Source]) -> Model | None:
         """The model of the live files, rebuilt from their text if the stored one will not do."""
@@ -51,6 +57,11 @@ class StoredModels:
             return model
         log.info("Rebuilding the stored model of channel %s", channel_id)
         return await self._rebuild(channel_id, files)
+
+    async def files(self, selection: Selection) -> list[Source]:
+        """The selection's files, and their index."""
+        live = await sources.live(self._database.reader, selection.files_of)
+        return [source for source in live if selection.files_of and source.kind != "messages"]
 
     def index_of(self, live: list[Source]) -> int | None:
         """The source that holds the model of these files."""
@@ -88,7 +99,24 @@ class StoredModels:
         digest = await self._messages_digest(sql, selection)
         return await message_indexes.find(sql, selection.channel_ids[0], digest)
 
-    async def store_messages(self, selection: Selection, entry: Entry) -> None:
+    async def outdated(self) -> AsyncIterator[Selection]:
+        """The large models in memory whose stored one was dropped or has fallen behind."""
+        recently = time.monotonic() - STORE_AGAIN_SECONDS
+        self._stored_at = {key: at for key, at in self._stored_at.items() if at > recently}
+        for key in self._cache.keys() - self._stored_at.keys():
+            if isinstance(key, Selection) and _is_worth_storing(key, self._cache.peek(key)):
+                index, sql = await self.find_messages(key), self._database.reader
+                behind = await selections.count_after(sql, key, index.last_row) if index else None
+                if behind is None or behind >= STORE_AGAIN_MESSAGES:
+                    yield key
+
+    def store_soon(self, selection: Selection, entry: Entry) -> None:
+        """If another is being stored, this one is left for upkeep to find."""
+        if _is_worth_storing(selection, entry) and (not self.storing or self.storing.done()):
+            self._stored_at[selection] = time.monotonic()
+            self.storing = self._cache.in_background(self._store_messages(selection, entry))
+
+    async def _store_messages(self, selection: Selection, entry: Entry) -> None:
         """Does nothing if the model is outdated by now, or there is no room for it."""
         model, last_row = entry.model, entry.last_row
         newest = model.keys[-RECENT_MESSAGES:].tolist()
@@ -122,7 +150,7 @@ class StoredModels:
 
     async def _rebuild(self, channel_id: int, files: list[int]) -> Model:
         bulk = self._database.bulk
-        blocks: list[building.Block] = [
+        blocks: list[selections.Block] = [
             (await sources.block(bulk, block_id), -source_id)
             for source_id in files
             for block_id, _ in await sources.block_sizes(bulk, source_id)
@@ -156,3 +184,9 @@ class StoredModels:
 
 def _name(selection: Selection) -> str:
     return hashlib.sha256(repr(tuple(selection)).encode()).hexdigest()
+
+
+def _is_worth_storing(selection: Selection, entry: Entry | None) -> bool:
+    if entry is None or selection.author_id or entry.model.passages < STORED_MESSAGES:
+        return False
+    return bool(entry.model.keys[-STORED_MESSAGES] > 0)  # messages come after the files' text
