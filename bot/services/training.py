@@ -63,7 +63,7 @@ class Training:
 
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._servers = Lane(running=Most(1, 1, 50), admitted=Most(3, 5, 50))
+        self._servers = Lane(running=Most(3, 1, 50), admitted=Most(3, 5, 50))
         self._large = Lane(running=Most(1, 1, 1))  # from the download on, to bound memory
 
     async def train(
@@ -99,15 +99,17 @@ class _Job:
     confirmed: Collection[int] | None
     progress: Callable[[float], None]
     _reports: dict[int, Report] = field(default_factory=dict)  # by pending source
+    _kept_files: list[int] = field(default_factory=list)  # whose text the new index has too
     _index_id: int | None = None
 
     async def run(self, uploads: list[Upload], size: int) -> list[Report]:
         try:
             kept = await self._kept(self.core.database.reader)
+            self._kept_files = sources.indexed_files(kept)
             async with aclosing(await self._start(uploads, kept, size)) as results:
                 async for result in results:
                     await self._store(result)
-            await self._publish(sources.indexed_files(kept))
+            await self._publish()
         except BaseException as error:
             with suppress(StorageError):  # then they are swept up as abandoned
                 async with self.core.database.write() as sql:
@@ -181,12 +183,18 @@ class _Job:
             await usage.check_room(sql, self.core.settings.folder)
             if isinstance(result, Piece):
                 await self._store_piece(sql, result)
-            else:
-                index_id = self._index_id or await sources.begin(
-                    sql, self.address.channel_id, "index"
-                )
+            elif await self._index_stands(sql):
+                name = sources.OF_LIVE_FILES if self._kept_files else ""
+                channel_id = self.address.channel_id
+                index_id = self._index_id or await sources.begin(sql, channel_id, "index", name)
                 await sources.add_block(sql, index_id, result)
                 self._index_id = index_id
+
+    async def _index_stands(self, sql: Sql) -> bool:
+        """False once a file in it is removed. The first request then builds another."""
+        if self._index_id:
+            return await sources.is_pending(sql, self._index_id)
+        return set(self._kept_files) <= {each.id for each in await self._kept(sql)}
 
     async def _store_piece(self, sql: Sql, piece: Piece) -> None:
         report, channel_id = self._reports[piece.source_id], self.address.channel_id
@@ -206,7 +214,7 @@ class _Job:
             report.words += piece.words
         self.progress(piece.progress)
 
-    async def _publish(self, kept_files: list[int]) -> None:
+    async def _publish(self) -> None:
         channel_id = self.address.channel_id
         async with self.core.database.write() as sql:
             # The command line, or the channel's messages, may have added to it meanwhile.
@@ -220,8 +228,8 @@ class _Job:
                 _refuse_repeat(report, await sources.live(sql, channel_id))
                 await sources.publish(sql, source_id, report.digest)
                 await channels.gained_file(sql, channel_id, report.words)
-            if self._index_id:
-                files = [*kept_files, *self._reports]
+            if self._index_id and await self._index_stands(sql):
+                files = [*self._kept_files, *self._reports]
                 await self.core.models.stored.publish(sql, channel_id, self._index_id, files)
 
     async def _withdraw_all(self, sql: Sql) -> None:

@@ -12,7 +12,8 @@ ABANDONED_SECONDS = 3600  # a pending source that is silent for this long has lo
 BLOCKS_AT_ONCE = 4
 ROWS_AT_ONCE = 2000
 SLOTS_AT_ONCE = 50_000
-REBUILT = "rebuilt"  # the name of an index that may be removed even while it is being written
+# An index of this name is removed with any live file, even while it is still being written.
+OF_LIVE_FILES = "of live files"
 
 # The first condition lets SQLite use the index `unsettled_sources`.
 _REMOVED = "sources WHERE state != 'live' AND state = 'removed'"
@@ -66,6 +67,10 @@ async def messages_source(sql: Sql, channel_id: int) -> int:
         channel_id,
     )
     return source_id
+
+
+async def is_pending(sql: Sql, source_id: int) -> bool:
+    return bool(await sql.value("SELECT state = 'pending' FROM sources WHERE id = ?", source_id))
 
 
 async def touch(sql: Sql, source_id: int, words: int = 0) -> None:
@@ -124,7 +129,7 @@ async def withdraw(sql: Sql, channel_id: int, gone: list[Source]) -> None:
             """UPDATE sources SET state = 'removed'
             WHERE channel_id = ? AND kind = 'index' AND (state = 'live' OR name = ?)""",
             channel_id,
-            REBUILT,
+            OF_LIVE_FILES,
         )
     words = await usage.channel_words(sql, channel_id)
     await channels.update(sql, channel_id, paused_by=None, distinct_words=0, unmeasured_words=words)

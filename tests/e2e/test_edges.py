@@ -77,7 +77,7 @@ async def test_a_member_has_one_share_in_however_many_servers(stopped_bot, disco
     for place in places:
         place.server.member(bob)
     await stopped_bot.start()
-    replies = [bob.begin(place, "lorem", start="the 1000") for place in places]
+    replies = [bob.begin(place, "lorem", start="the 1600") for place in places]
     await asyncio.gather(*(reply.answered() for reply in replies))
     assert sum(bool(reply.files) for reply in replies) == 2
     assert sum("busy" in reply.content for reply in replies if reply.ephemeral) == 4

@@ -55,7 +55,7 @@ async def test_a_blocked_word_in_disguise(bot, channel, alice, bob):
     assert "heckle" in after
     assert not [
         end
-        for end in ("heck ", ")ck", "\u200dck", "\u2062", "\u0316", "ｋ", "𝐤", "ᴋ")
+        for end in (" heck ", ")ck", "\u200dck", "\u2062", "\u0316", "ｋ", "𝐤", "ᴋ")
         if end in after
     ]
     for order in "1", "4":

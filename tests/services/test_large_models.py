@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.errors import LoremError
-from bot.services import forgetting, membership, moderation
+from bot.services import forgetting, membership, moderation, training
 from bot.services.models import building, cache, loader, stored
 from bot.services.operations import backup, upkeep
 from bot.services.voices import Audience, Voices
@@ -225,3 +225,26 @@ async def test_a_borrowed_voice_that_turns_private_while_it_loads_is_not_used(bo
     audience = Audience(await bot.channel(GENERAL), lambda _: next(answers, False))
     with pytest.raises(LoremError, match="borrows the voice"):
         await Voices(bot.core).of(audience)
+
+
+@pytest.mark.parametrize("blocks_before", [0, 1])
+async def test_a_file_removed_while_another_is_trained_is_off_the_disk(
+    bot, monkeypatch, blocks_before
+):
+    await bot.train("old.txt", b"Say zqfile now.", OTHER)
+    old, left = (await bot.source_ids(OTHER))["old.txt"], []
+    store = training._Job._store
+
+    async def removing(job, result):
+        if not isinstance(result, bytes) or blocks_before:
+            await store(job, result)
+        if isinstance(result, bytes):
+            await forgetting.remove_sources(bot.core, OTHER, [old])
+            if not blocks_before:
+                await store(job, result)
+            left.append(plain_bytes(bot.core.settings.database, KEY))
+
+    monkeypatch.setattr(training._Job, "_store", removing)
+    await bot.train("new.txt", b"Fresh text.", OTHER)
+    assert b"zqfile" not in left[0]
+    assert "Fresh text." in await bot.passages(OTHER)

@@ -8,9 +8,10 @@ from itertools import count
 import numpy as np
 import regex
 
-from bot.markov.analysis.counts import Counts, Tally, WordCounts, paced
+from bot.markov.analysis.counts import Counts, Tally, WordCounts
 from bot.markov.arrays import Ids, Indices, offsets_of
 from bot.markov.index.model import FIRST_WORD, Model
+from bot.markov.pacing import paced
 from bot.markov.text.punctuation import PHRASE_END
 
 CUSTOM_EMOJI = r"<a?:\w+:\d+>"

@@ -161,7 +161,7 @@ class StoredModels:
             async with self._database.write(durable=False) as sql:
                 if files != sources.indexed_files(await sources.live(sql, channel_id)):
                     return model
-                index_id = await sources.begin(sql, channel_id, "index", sources.REBUILT)
+                index_id = await sources.begin(sql, channel_id, "index", sources.OF_LIVE_FILES)
             publish = partial(self.publish, channel_id=channel_id, index_id=index_id, files=files)
             await self._write(index_id, model, publish)
         return model
