@@ -80,11 +80,14 @@ def doubt_about(likeness: Likeness, old: Ids, new: Ids, jump: float) -> tuple[Fl
     `new` of shape (n, ..., b) give (n - 1, ..., a, b). Also gives which of the n words differ.
     """
 
+    # `take` would convert them for every table.
+    olds, news = old.astype(np.intp), new.astype(np.intp)
+
     def differ(table: NDArray[np.generic]) -> Flags:
-        differs: Flags = table.take(old)[..., None] != table.take(new)[..., None, :]
+        differs: Flags = table.take(olds)[..., None] != table.take(news)[..., None, :]
         return differs
 
-    old_kind, new_kind = likeness.kind.take(old), likeness.kind.take(new)
+    old_kind, new_kind = (likeness.kind.take(ids).astype(np.intp) for ids in (olds, news))
     alike = likeness.vectors.take(old_kind, 0) @ likeness.vectors.take(new_kind, 0).swapaxes(-1, -2)
     changed = differ(likeness.stem)
     distance = np.sqrt(1 + _LEAST - alike)

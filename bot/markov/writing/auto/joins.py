@@ -18,6 +18,8 @@ from bot.markov.writing.auto.likeness import likeness_of
 from bot.markov.writing.auto.picking import Pick
 from bot.markov.writing.auto.spelling import CAPITALS
 
+_NEVER = np.float32(np.inf)
+
 
 class Draft(NamedTuple):
     cost: float
@@ -39,22 +41,24 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
     )
     cost = costs.of_doubt(doubt + costs.JOIN)
     size = places[1:]  # The arrays from here on are by the head's size, the tail and the head.
-    of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, np.inf)
+    of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, _NEVER)
     if not model.is_chat:
         of_heads += costs.HEADING * (likeness.case.take(new[:-1]) == CAPITALS).cumsum(axis=0)
 
     # The sooner the last new word comes, the more of the tail is a copy that needs swaps.
     limit = longest_allowed(tails.lengths, model.is_chat)
     copied = costs.of_copy(tails.lengths - places, limit)[..., None]
-    fewest = fewest_changes(tails.lengths)[:, None] * model.is_chat
+    fewest = fewest_changes(tails.lengths)[:, None]
+    of_head_copy = costs.of_copy(size, limit)[..., None]
     ahead, swaps, news = np.empty_like(cost), copied[0], np.zeros_like(cost[0])
     for last in range(len(cost)):
         swaps = np.where(changed[last], copied[last + 1], swaps)
         news += changed[last]
         cost[last] = np.where(news > 0, cost[last] + costs.NEW_WORD * news, costs.UNJOINED)
-        ahead[last] = swaps + costs.of_copy(size[last], limit)[:, None]
-        ahead[last] += costs.UNCHANGED * np.maximum(fewest - news, 0)
-    cost += of_heads[:, None] + np.where(size < tails.lengths, tails.costs, np.inf)[..., None]
+        ahead[last] = swaps + of_head_copy[last]
+        if model.is_chat:
+            ahead[last] += costs.UNCHANGED * np.maximum(fewest - news, 0)
+    cost += of_heads[:, None] + np.where(size < tails.lengths, tails.costs, _NEVER)[..., None]
     # An extended tail must lose its real first word.
     cost[0, :extended] = np.inf
     cost[:, :extended] += np.where(changed[1, :extended], 0, np.inf)

@@ -62,6 +62,7 @@ class Picker:
         self._sentences = source.model.derived(Sentences)
         self._all = range(len(self._sentences))
         self._owned = self._all[self._sentences.holding(np.array([source.own])).item() :]
+        self._lengths = self._some(self._all).lengths
         self._uses = np.zeros(_USE_SLOTS, np.float32)
 
     def note_used(self, positions: Sequence[int]) -> None:
@@ -70,7 +71,7 @@ class Picker:
 
     def usual_lengths(self, lengths: range, total: int | None = None) -> list[int]:
         """Those of a few real sentences. With a total, those that others could add up to it."""
-        real = self._some(self._all).lengths
+        real = self._lengths
         real = real[(real >= lengths.start) & (real < lengths.stop)]
         if not len(real):
             return []
@@ -151,7 +152,9 @@ class Picker:
         count *= max(_FEW_HEADS // len(heads.starts), 1)
         tails = self._tails(others, wish.wanted).cheapest(count)
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
-        fitting = np.flatnonzero((heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths))
+        fitting = np.flatnonzero(
+            (heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths, kind="table")
+        )
         offered = wish.breadth > 2 or self._rng.random() < min(len(fitting) * _EACH_OWN, _ANY_OWN)
         own = heads.take(self._rng.permutation(fitting)[: int(offered)])
         return Pick(self._heads(heads, tails).beside(own), tails.beside(own), sizes)

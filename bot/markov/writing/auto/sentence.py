@@ -53,9 +53,12 @@ class Maker:
         self.picker.note_used(sentence.parts)
 
     def search(
-        self, wish: Wish, suits: Callable[[list[int]], bool], count: int
+        self, wish: Wish, suits: Callable[[list[int]], bool], count: int, to_beat: float
     ) -> Iterator[Sentence]:
-        """Up to `count` sentences, the most promising first, from drafts that `suits` accepts."""
+        """Up to `count` sentences, the most promising first, from drafts that `suits` accepts.
+
+        A draft is given up once its rate is past `to_beat`, or that of an earlier sentence.
+        """
         checkpoint()
         pick, start = self.picker.pick(wish), wish.start
         drafts = islice(joins(self._model, pick, self._may_jump), _MOST_DRAFTS)
@@ -63,7 +66,9 @@ class Maker:
             place = pick.place % len(draft.words)
             typed = range(place, place + len(start.words))
             draft.words[typed.start : typed.stop] = start.words
-            if sentence := self._finish(draft, typed, start):
+            budget = to_beat * max(len(draft.words), LONGEST_COPY)
+            if sentence := self._finish(draft, typed, start, budget):
+                to_beat = min(to_beat, sentence.rate)
                 yield sentence
 
     def last_resort(self, most: int, start: Start) -> Sentence:
@@ -77,10 +82,10 @@ class Maker:
             math.inf, words, quotes.balance(spelled, len(start.words) * start.as_typed), (first,)
         )
 
-    def _finish(self, draft: Draft, typed: range, start: Start) -> Sentence | None:
+    def _finish(self, draft: Draft, typed: range, start: Start, budget: float) -> Sentence | None:
         """The draft with its copies broken up and its marks matched."""
         model, words = self._model, draft.words
-        cost = draft.cost + self._swap(draft, typed)
+        cost = draft.cost + self._swap(draft, typed, budget - draft.cost)
         if cost == math.inf:
             return None
         plain = [model.vocabulary[word] for word in words]
@@ -98,13 +103,15 @@ class Maker:
             return None
         return Sentence(cost + self._blemishes(words, spelled), words, spelled, draft.parts)
 
-    def _swap(self, draft: Draft, typed: range) -> float:
+    def _swap(self, draft: Draft, typed: range, budget: float) -> float:
         """Changes the draft's words until they are new enough, and returns what that cost."""
         model, words, cost = self._model, draft.words, 0.0
         stem = model.derived(likeness_of).stem
         reals = [stem.take(model.ids[first:][: len(words)]).tolist() for first in set(draft.parts)]
         for _ in words:
             checkpoint()
+            if cost > budget:
+                return math.inf
             stems = stem.take(words).tolist()
             # Comparing with the two real sentences is quick, and finds most copies.
             alike = filter(None, (too_like(stems, real, typed, model.is_chat) for real in reals))

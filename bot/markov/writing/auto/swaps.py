@@ -51,12 +51,16 @@ def best_swap(
     doubt, changed = (
         table[:, :, 0] for table in costs.doubt_about(likeness, old, theirs[1:], jump_after)
     )
-    doubt += np.where(theirs[0] == before[:, None], 0, jump_before)
+    doubt += np.where(theirs[0] == before[:, None], np.float32(0), np.float32(jump_before))
     doubt += costs.BINDING_PLACE * likeness.binding_next.take(likeness.kind.take(before))[:, None]
     earlier = np.array([words[place - 2] if place > 1 else END for place in copy])[:, None]
-    doubt += costs.OTHER_CONTEXT * (model.ids.take(positions - 2, mode="clip") != earlier)
+    doubt += np.float32(costs.OTHER_CONTEXT) * (
+        model.ids.take(positions - 2, mode="clip") != earlier
+    )
     cost = costs.of_doubt(doubt)
-    cost += costs.REPEATED_WORD * (theirs[1] == np.array(words)[:, None, None]).any(axis=0)
+    cost += costs.REPEATED_WORD * (theirs[1] == np.array(words, np.uint32)[:, None, None]).any(
+        axis=0
+    )
     counts = [model.rows[1:].take(ids) - model.rows.take(ids) for ids in (old[0], theirs[1])]
     rarer = np.log(counts[0].clip(1, _FAMILIAR) / counts[1].clip(1, _FAMILIAR), dtype=np.float32)
     last = places[1:-1]
@@ -84,9 +88,15 @@ def best_swap(
 
 def _candidates(model: Model, words: list[int], copy: range, rng: np.random.Generator) -> Indices:
     """For each place of the copy, positions of words that could stand there."""
-    contexts = [[words[max(place - size, 0) : place] for size in range(3)] for place in copy]
-    spans = np.array([[(*model.span(each), len(each)) for each in row] for row in contexts])
-    start, stop, size = spans.repeat(_SAMPLES, axis=1).transpose(2, 0, 1)
+    spans = [
+        number
+        for place in copy
+        for size in (0, min(place, 1), min(place, 2))
+        for number in (*model.span(words[place - size : place]), size)
+    ]
+    start, stop, size = (
+        np.array(spans).reshape(-1, 3, 3).transpose(2, 0, 1).repeat(_SAMPLES, axis=2)
+    )
     ranks = start + (rng.random(start.shape) * (stop - start)).astype(np.int64)
     positions: Indices = model.order.take(ranks, mode="clip") + size
     return positions

@@ -1,7 +1,7 @@
 """Writes sentences or chat messages until they add up to the length that was asked for."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
 
 import numpy as np
 
@@ -142,16 +142,17 @@ class Writer:
         suits: Callable[[list[int]], bool] = bool,
     ) -> Sentence:
         """A sentence of a wanted length if a good one is found, or else of any of the lengths."""
-        model, found = self._model, list[Sentence]()
+        model, best, rate = self._model, None, math.inf
         for wish, patience in self._searches(wanted, lengths, start):
-            for sentence in self._maker.search(wish, suits, _DRAFTS + wish.breadth // 16):
+            for sentence in self._maker.search(wish, suits, _DRAFTS + wish.breadth // 16, rate):
                 if sentence.rate <= self._good:
                     return sentence
-                found.append(sentence)
-            if any(sentence.rate <= self._good * patience for sentence in found):
+                if sentence.rate < rate:
+                    best, rate = sentence, sentence.rate
+            if rate <= self._good * patience:
                 break
-        if found:
-            return min(found, key=attrgetter("rate"))
+        if best:
+            return best
         if model.is_chat and lengths[-1] >= max(SHORTEST_NEW, len(start.words) + 1):
             raise TooLittleError
         return self._maker.last_resort(lengths[-1], start)
