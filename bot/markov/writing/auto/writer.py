@@ -17,6 +17,7 @@ from bot.markov.writing.auto.support import Source, wants_support
 _LONGEST = 26  # Words in a sentence. Each seven of them need another change, which may break it.
 _ANY_LENGTH = range(SHORTEST_NEW, _LONGEST + 1)
 _SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
+_ONE_MESSAGE = 16  # So many words of chat read better as one message than as several.
 _DRAFTS = 2  # Finished in each search, and a few more in the widest.
 _LONGEST_CLOSING = 16  # Words in the sentence that fills a text's last characters.
 _CLOSINGS = 8  # So many are tried.
@@ -58,6 +59,8 @@ class Writer:
                 if n == count or SHORTEST_NEW <= n <= count - SHORTEST_NEW
             ]
             wanted = [n for n in self._usual(_ANY_LENGTH, start, count) if n in lengths]
+            if self._model.is_chat and count <= _ONE_MESSAGE:
+                wanted = [count]
             sentences.append(self._keep(self._best(wanted, lengths, start)))
             count, start = count - len(sentences[-1].words), _NO_START
         return sentences
