@@ -34,6 +34,8 @@ _DIGITS = b"0123456789"
 _PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
 _ODD = bytes(range(1, 256)).translate(None, _PLAIN + _DIGITS) + b"&"
 _KINDS = bytes.maketrans(b"W" + _DIGITS + _ODD, b"w" + b"0" * 10 + b"/" * len(_ODD))
+_IS_ALNUM = np.array([bytes([code]).isalnum() for code in range(256)])
+_SPACE = ord(" ")
 _MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
 _MAYBE_SECRET = re.compile(
     r"""[0-9] (?![0-9]{0,4}+[,:]?\ [a-z]) (?:
@@ -60,17 +62,17 @@ def clean_message(text: str, skipped: Counter[str] | None = None) -> str:
     return text.strip()
 
 
-def are_plain(texts: list[str]) -> list[bool]:
-    """Which messages have nothing to clean, not even an entity. It looks at all in one pass.
+def to_clean(texts: list[str]) -> list[int]:
+    """Which messages may have something to clean, or be a command. It looks at all in one pass.
 
-    >>> are_plain(["See you at 10.", "*so* good", "www.example.com", "fish &amp; chips"])
-    [True, False, False, False]
+    >>> to_clean(["See you at 10.", "*so* good", "www.example.com", "fish &amp; chips", "!play"])
+    [1, 2, 3, 4]
     """
     data = "\0".join([*texts, "  "]).encode(errors="surrogatepass")
     kinds = np.frombuffer(data.translate(_KINDS), np.uint8)
     ends = np.flatnonzero(kinds == 0)
     if len(ends) != len(texts):  # one of them holds the separator
-        return [False] * len(texts)
+        return list(range(len(texts)))
 
     def count(found: NDArray[np.bool_]) -> NDArray[np.intp]:
         return np.diff(np.flatnonzero(found).searchsorted(ends), prepend=0)
@@ -79,7 +81,10 @@ def are_plain(texts: list[str]) -> list[bool]:
     marks = odd[:-2] | (w[:-2] & w[1:-1] & stop[2:]) | (colon[:-2] & colon[1:-1])
     # A secret has seven digits or three numbers.
     plain = (count(marks) == 0) & (count(digit) < 7) & (count(digit[:-1] > digit[1:]) < 3)
-    return list(plain.tolist())
+    codes, starts = np.frombuffer(data, np.uint8), np.append(0, ends[:-1] + 1)
+    first, second, last = codes[starts], codes[starts + 1], codes[ends - 1]
+    plain &= _IS_ALNUM[first] & (_IS_ALNUM[second] | (second == _SPACE)) & (last != _SPACE)
+    return list(np.flatnonzero(~plain).tolist())
 
 
 def _without_markup(text: str, skipped: Counter[str]) -> str:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
-from bot.cleaning.clean import are_plain, clean_message
+from bot.cleaning.clean import clean_message, to_clean
 from bot.markov.text.bot_commands import is_bot_command
 from bot.markov.text.words import PASSAGE_END
 from bot.readers.encoding import ungarbled
@@ -18,6 +19,7 @@ Records = Callable[[], Iterator[Record]]  # each call starts again at the first 
 Message = tuple[str, int | None, int | None]  # the text, its id and its author's id
 
 _GROUP = BLOCK * 9 // 10
+_AT_ONCE = 16  # texts that are added to a group between two looks at its size
 
 
 class Batch(NamedTuple):
@@ -50,13 +52,9 @@ def text_batches(
 ) -> Iterator[Batch]:
     """Each text is cleaned as a chat message and becomes a passage."""
     for group in _groups(texts):
-        cleaned = [
-            text.rstrip()
-            if is_plain and text[:2].rstrip().isalnum()  # no command or placeholder opens so
-            else _cleaned(text, skipped, from_the_web)
-            for text, is_plain in zip(group, are_plain(group), strict=True)
-        ]
-        text = PASSAGE_END.join(filter(None, cleaned))
+        for index in to_clean(group):
+            group[index] = _cleaned(group[index], skipped, from_the_web)
+        text = PASSAGE_END.join(filter(None, group))
         yield from one_passage(in_blocks([text]) if len(text) > BLOCK else [text])
 
 
@@ -123,10 +121,10 @@ def joined(batches: Iterable[Batch], with_ids: bool) -> Iterator[Batch]:
 def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
     """Texts that together nearly fill a block."""
     group: list[str] = []
-    room = _GROUP
-    for text in texts:
-        group.append(text)
-        room -= len(text) + 1
+    rest, room = iter(texts), _GROUP
+    while some := list(islice(rest, _AT_ONCE)):
+        group += some
+        room -= sum(map(len, some)) + len(some)
         if room < 0:
             yield group
             group, room = [], _GROUP

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cleaning.clean import are_plain, clean_message, clean_text
+from bot.cleaning.clean import clean_message, clean_text, to_clean
 
 CLEANERS = [clean_text, clean_message]
 
@@ -125,7 +125,8 @@ PIECES = [*" .:-\0*é", "www.", "WWW.", "a", "fe80::", "7", "12", "555", "4111",
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=5))
-def test_a_plain_message_is_one_that_cleaning_only_strips(texts):
+def test_a_plain_message_is_one_that_cleaning_leaves_alone(texts):
     texts += ["see www.example.com", "at 10.0.0.1", "ring +447700900123", "at 2001:db8::1"]
-    for text, is_plain in zip(texts, are_plain(texts), strict=True):
-        assert not is_plain or clean_message(text) == text.strip()
+    suspects = to_clean(texts)
+    for index, text in enumerate(texts):
+        assert index in suspects or clean_message(text) == text
