@@ -1,6 +1,8 @@
 """Plots text quality against the size of the source: `python -m benchmarks.growth`."""
 
 from itertools import islice
+from pathlib import Path
+from tempfile import gettempdir
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,7 +11,7 @@ from benchmarks import measures, texts
 from benchmarks.judge import Judge
 from benchmarks.quality import BOOK_WORDS, TEXTS, ours, plain_words
 
-PICTURE = texts.ROOT / "docs" / "images" / "quality.png"
+PICTURE = Path(gettempdir()) / "lorem-quality.png"
 SIZES = 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000, None
 ORDERS = {"order 1": (1, "#999999"), "order 2": (2, "#e69f00"), "auto": (None, "#0072b2")}
 FIRST = texts.book("david-copperfield")  # Every size up to 300,000 words is of this one book.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bot.markov.arrays import Ids, Indices, look_up
 from bot.markov.index.model import END, FIRST_WORD, GAP, Model
-from bot.markov.pacing import paced as paced
+from bot.markov.pacing import paced
 from bot.markov.text.punctuation import PHRASE_END
 
 Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.markov.analysis.counts import paced, spans_of
+from bot.markov.analysis.counts import spans_of
 from bot.markov.analysis.retracing import Word, retrace
 from bot.markov.index.model import DEPTH, GAP, Model
+from bot.markov.pacing import paced
 from bot.markov.text.words import ends_sentence, join
 from bot.wording import count
 

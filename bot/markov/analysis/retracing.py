@@ -6,8 +6,9 @@ from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.markov.analysis.counts import ids_of, paced, spans_of
+from bot.markov.analysis.counts import ids_of, spans_of
 from bot.markov.index.model import Model
+from bot.markov.pacing import paced
 from bot.markov.text.words import MAX_WORD, ends_sentence, is_letter, is_unspaced
 
 _SPELLINGS = 12  # Tried for a word that was changed in the writing.
