@@ -6,7 +6,6 @@ where PASSAGE_END follows each passage. In either, a blank line starts a paragra
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -58,7 +57,7 @@ class Builder:
         self._interner = Interner(FIRST_WORD)
         self._added = 0
         self._base_words: frozenset[str] = frozenset()
-        self._compared = 0  # How many distinct words have been looked for in the base.
+        self._compared = FIRST_WORD  # Bytes of distinct words that were looked for in the base.
         self._new_words = self._new_bytes = 0  # The number and size of those that it lacks.
         # The text so far, in parts. Words are numbered in the order they came, until `finish`.
         self._numbers = [np.array([END], np.uint32)]
@@ -91,16 +90,20 @@ class Builder:
         return self._new_bytes + own
 
     def _count_new_words(self) -> None:
-        seen = self._interner.numbers
-        new = list(islice(reversed(seen), len(seen) - self._compared))
-        self._compared = len(seen)
-        if self._base and self._base.vocabulary.prefers_bisection(len(seen)):
-            new = [word for word in new if self._base.vocabulary.find(word) is None]
-        elif self._base:
-            self._base_words = self._base_words or frozenset(self._base.vocabulary.words())
-            new = [word for word in new if word not in self._base_words]
-        self._new_words += len(new)
-        self._new_bytes += len("".join(new).encode())
+        lines = self._interner.lines[self._compared :]
+        self._compared += len(lines)
+        if self._base:
+            new = self._missing_from(self._base.vocabulary, lines.decode().split("\n")[:-1])
+            lines = bytearray("\n".join([*new, ""]).encode())
+        words = lines.count(LINE_FEED)
+        self._new_words += words
+        self._new_bytes += len(lines) - words
+
+    def _missing_from(self, vocabulary: Vocabulary, words: list[str]) -> list[str]:
+        if vocabulary.prefers_bisection(self._interner.size):
+            return [word for word in words if vocabulary.find(word) is None]
+        self._base_words = self._base_words or frozenset(vocabulary.words())
+        return [word for word in words if word not in self._base_words]
 
     def add(self, block: bytes, keys: int | Sequence[int] | Indices) -> None:
         """Reads a block, with one key for all its passages or one for each.
@@ -179,7 +182,7 @@ class Builder:
         """Hands over what was read, and frees the memory that it took."""
         if self._in_passage:
             self.add(PASSAGE_END.encode(), self._key)
-        words = Lines.parse("\n".join(["", "", *self._interner.numbers, ""]).encode())
+        words = Lines.parse(bytes(self._interner.lines))
         ids = np.concatenate([*self._numbers, np.full(DEPTH, END, np.uint32)])
         keys, paragraph_starts = np.concatenate(self._keys), np.concatenate(self._paragraph_starts)
         self._start_afresh()

@@ -73,7 +73,9 @@ class Lines:
         starts = self.offsets[:-1].copy()
         Suffixes(self.text, 8, LINE_FEED + 1, len(self.text)).sort(starts)
         ranking = np.empty(len(self), np.int64)
-        ranking[starts.argsort()] = np.arange(len(self))
+        # Sorting each start together with its rank is much faster than `argsort`.
+        ranks = np.arange(len(self))
+        ranking[np.sort(starts.astype(np.int64) << 31 | ranks) & (1 << 31) - 1] = ranks
         return ranking
 
     def folded(self) -> "Lines":

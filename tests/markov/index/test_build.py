@@ -29,13 +29,13 @@ def test_blocks_may_end_at_any_white_space(passages):
     assert_same(builder.finish(), learn(passages))
 
 
-def test_small_pieces_and_a_crowded_cache_change_nothing(monkeypatch):
+def test_small_pieces_and_crowded_tables_change_nothing(monkeypatch):
     passages = [*chatter(2000), *["same " * 20] * 50]
     expected = learn(passages)
     assert expected.order.tolist() == naive_order(expected)
     monkeypatch.setattr(build, "_PIECE_BYTES", 500)
     monkeypatch.setattr(suffixes, "_PIECE", 16)
-    monkeypatch.setattr(interning, "_MAX_SLOT_BITS", 4)
+    monkeypatch.setattr(interning, "_SLOT_BITS", (1, 3))
     assert_same(learn(passages), expected)
 
 
@@ -100,3 +100,8 @@ def test_real_books(data, book):
     text = (data / "books" / f"{book}.txt").read_text("utf-8-sig")
     text = text.partition("*** END")[0]  # The licence after it has an address and a phone number.
     assert spelled(learn([text])) == [split(text)]
+
+
+def test_words_that_share_their_first_sixteen_bytes_stay_apart():
+    words = ["a" * length + ending for length in range(14, 19) for ending in ("", "b", "é")]
+    assert spelled(learn([" ".join(words * 2)])) == [words * 2]
