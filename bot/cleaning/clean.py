@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from unicodedata import is_normalized
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ _COLOUR_CODE = re.compile(
     """,
     re.VERBOSE,
 )
+_ACCENT = re.compile("[\u0300-\u036f]")  # nothing else composes with ASCII
 _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 # Quick looks, which spare most messages the real work.
 _MARKUP = "*_~`|<>#@/\\"
@@ -122,8 +124,11 @@ def without_colours(text: str) -> str:
 def normalise(text: str) -> str:
     """Composes accents, empties blank lines, and drops colour codes and control characters."""
     # Searching only what is not plain ASCII is ten times faster on most books.
-    unusual = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
-    if _UNWANTED.search(unusual.decode(errors="surrogatepass")):
+    data = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
+    unusual = data.decode(errors="surrogatepass")
+    if _UNWANTED.search(unusual):
         text = without_colours(text).replace("\r\n", "\n")
-        text = _UNWANTED.sub(lambda match: _SPACING.get(match[0], ""), text)
-    return _BLANK_LINE.sub("\n", composed(text))
+        text = composed(_UNWANTED.sub(lambda match: _SPACING.get(match[0], ""), text))
+    elif not is_normalized("NFC", unusual) or _ACCENT.search(unusual):
+        text = composed(text)
+    return _BLANK_LINE.sub("\n", text)

@@ -14,7 +14,8 @@ from bot.readers.text_file import DAMAGE, printable
 _STEP = 16_384
 _SAMPLE = 65_536
 _ASCII = bytes(range(128))
-_COLOUR_CODE = re.compile(rb"[\x02-\x04\x07\x0f\x11\x16\x1d-\x1f]|\x1b(?=[\[\]])")
+_WITHOUT_IRC_CODES = bytes.maketrans(b"\x02\x03\x04\x07\x0f\x11\x16\x1d\x1e\x1f", b" " * 10)
+_TERMINAL_CODE = re.compile(rb"\x1b(?=[\[\]])")
 # These rare encodings have letters where Windows-1252 has quotes, and so win on a short "Don’t".
 _NEVER_GUESSED = ["mac-latin2", "mac-iceland", "mac-turkish"]
 _LEAST_CONFIDENCE = 0.1
@@ -41,8 +42,8 @@ def guess_encoding(data: bytes) -> Guess:
     steps = range(0, len(data), _STEP)
     start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
     sample = data[start : start + _SAMPLE + 1]  # one more shows chardet that the file goes on
-    if b"\0" not in sample:
-        sample = _COLOUR_CODE.sub(b" ", sample)  # chardet takes these for binary data
+    if b"\0" not in sample:  # chardet takes colour codes for binary data
+        sample = _TERMINAL_CODE.sub(b" ", sample.translate(_WITHOUT_IRC_CODES))
     guess = chardet.detect(
         sample,
         exclude_encodings=_NEVER_GUESSED,

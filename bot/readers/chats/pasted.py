@@ -37,4 +37,5 @@ def _is_heading(line: str) -> bool:
 
 
 def _lines(text: str) -> list[str]:
-    return list(filter(str.strip, _BADGED_NAME.sub(" — ", text).split("\n")))
+    text = _BADGED_NAME.sub(" — ", text) if "—" in text else text
+    return list(filter(str.strip, text.split("\n")))

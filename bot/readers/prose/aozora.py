@@ -8,7 +8,7 @@ from bot.readers.prose.plain import read_blocks
 from bot.readers.text_file import TextFile
 
 # Chinese puts titles in the same brackets, so only a reading in kana is a sign of this format.
-_SIGN = re.compile(r"［＃|《(?<=[\u3400-\u9fff々]《)[ぁ-ゖー]++》")
+_SIGN = re.compile(r"《(?<=[\u3400-\u9fff々]《)[ぁ-ゖー]++》")
 _RUBY = re.compile(r"《[^《》\n]*+》")
 _NOTE = re.compile(
     r"※?［＃[^［］\n]*+］"
@@ -19,7 +19,7 @@ _NOTE = re.compile(
 
 
 def read(file: TextFile) -> Contents | None:
-    if file.head.isascii() or not _SIGN.search(file.head):
+    if "［＃" not in file.head and not _SIGN.search(file.head):
         return None
     blocks = (_without_notes(block, file.skipped) for block in file.blocks())
     return read_blocks("Aozora Bunko text", blocks, file.skipped)

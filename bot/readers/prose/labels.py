@@ -143,18 +143,20 @@ def _is_label(shape: _Shape, text: str, leniency: int = 1) -> bool:
         shape.behaves is _count_up and len(found) * _LONGEST_VERSE * leniency < len(text)
     ):
         return False
-    if shape is _IN_CAPITALS and sum(map(str.islower, text)) * 3 < sum(map(str.isupper, text)):
-        return False  # the whole text is in capitals
     lines = sum(map(bool, text.split("\n")))
     paragraphs = sum(bool(paragraph.strip()) for paragraph in text.split("\n\n"))
     opening = sum(map(_opens_paragraph, found))
     is_common = len(found) * leniency >= lines * shape.share or (
         opening >= max(_FEWEST, len(found) / 2) and opening * leniency * 2 >= paragraphs
     )
+    if not is_common:
+        return False
+    if shape is _IN_CAPITALS and sum(map(str.islower, text)) * 3 < sum(map(str.isupper, text)):
+        return False  # the whole text is in capitals
     if shape.share == math.inf:  # a refrain comes back too, but always with the same words after it
         found = list({text[match.start() : match.end() + 20]: match for match in found}.values())
     is_plain = shape is _IN_CAPITALS and all(":" in match[0] for match in found)  # as in "MIRA:"
-    return is_common and (leniency > 1 or is_plain or shape.behaves([match[1] for match in found]))
+    return leniency > 1 or is_plain or shape.behaves([match[1] for match in found])
 
 
 def _may_be_label(shape: _Shape, match: re.Match[str]) -> bool:
