@@ -5,12 +5,12 @@ from collections import Counter
 from unicodedata import is_normalized
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bot.cleaning import markup
 from bot.cleaning.links import without_links
+from bot.markov.arrays import Flags, Indices
 from bot.markov.text.characters import composed
-from bot.markov.text.secrets import secret_spans
+from bot.markov.text.secrets import SHORTEST_NUMBER, secret_spans
 
 _ORDINARY = bytes(range(0x20, 0x7F)) + b"\n"
 # Controls, lone surrogates, byte order marks, soft hyphens, and marks of direction or of no width.
@@ -35,7 +35,9 @@ _MARKUP = "*_~`|<>#@/\\"
 _DIGITS = b"0123456789"
 _PLAIN = _ORDINARY.translate(None, _MARKUP.encode() + _DIGITS + b"\n")
 _ODD = bytes(range(1, 256)).translate(None, _PLAIN + _DIGITS) + b"&"
-_KINDS = bytes.maketrans(b"W" + _DIGITS + _ODD, b"w" + b"0" * 10 + b"/" * len(_ODD))
+_FIGURES = _DIGITS + b"+()-[]"  # with the stop, all that a number has besides spaces and _ODD
+_KINDS = bytes.maketrans(b"W" + _FIGURES + _ODD, b"w" + b"0" * len(_FIGURES) + b"/" * len(_ODD))
+_LONG_WORD = 17  # as an IPv6 address without "::" is at least, and a key
 _IS_ALNUM = np.array([bytes([code]).isalnum() for code in range(256)])
 _SPACE = ord(" ")
 _MAYBE_MARKUP = re.compile(f"[{re.escape(_MARKUP)}]")
@@ -57,15 +59,18 @@ def clean_text(text: str, skipped: Counter[str] | None = None) -> str:
 def clean_message(text: str, skipped: Counter[str] | None = None) -> str:
     """A chat message also loses code blocks, spoilers, formatting, names and secrets."""
     unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN)
-    if unusual.strip(_DIGITS) or "ww." in text or "WW." in text:
+    marks = unusual.translate(None, _DIGITS)
+    if marks or "ww." in text or "WW." in text:
         text = _without_markup(text, Counter() if skipped is None else skipped)
-    if len(unusual) > 2 and _MAYBE_SECRET.search(text):
+    if len(unusual) > max(2, len(marks)) and _MAYBE_SECRET.search(text):
         text = _without_secrets(text, Counter() if skipped is None else skipped)
     return text.strip()
 
 
 def to_clean(texts: list[str]) -> list[int]:
-    """Which messages may have something to clean, or be a command. It looks at all in one pass.
+    """Which messages may be a command, or have more to clean than spaces at their end.
+
+    It looks at all of them at once.
 
     >>> to_clean(["See you at 10.", "*so* good", "www.example.com", "fish &amp; chips", "!play"])
     [1, 2, 3, 4]
@@ -75,18 +80,27 @@ def to_clean(texts: list[str]) -> list[int]:
     ends = np.flatnonzero(kinds == 0)
     if len(ends) != len(texts):  # one of them holds the separator
         return list(range(len(texts)))
-
-    def count(found: NDArray[np.bool_]) -> NDArray[np.intp]:
-        return np.diff(np.flatnonzero(found).searchsorted(ends), prepend=0)
-
-    odd, w, stop, colon, digit = (kinds == kind for kind in b"/w.:0")
-    marks = odd[:-2] | (w[:-2] & w[1:-1] & stop[2:]) | (colon[:-2] & colon[1:-1])
-    # A secret has seven digits or three numbers.
-    plain = (count(marks) == 0) & (count(digit) < 7) & (count(digit[:-1] > digit[1:]) < 3)
     codes, starts = np.frombuffer(data, np.uint8), np.append(0, ends[:-1] + 1)
-    first, second, last = codes[starts], codes[starts + 1], codes[ends - 1]
-    plain &= _IS_ALNUM[first] & (_IS_ALNUM[second] | (second == _SPACE)) & (last != _SPACE)
-    return list(np.flatnonzero(~plain).tolist())
+    first, second = codes[starts], codes[starts + 1]
+    wanted = ~(_IS_ALNUM[first] & (_IS_ALNUM[second] | (second == _SPACE)))
+
+    odd, w, stop, colon, figure, space = (kinds == kind for kind in b"/w.:0 ")
+    marks = odd[:-2] | (w[:-2] & w[1:-1] & stop[2:]) | (colon[:-2] & colon[1:-1])
+    # Any other secret is a long word, or a long row of figures and the spaces before them.
+    figure |= stop
+    in_number = figure[:-1] | (space[:-1] & (figure | space)[1:])
+    numbers = _rows(in_number, SHORTEST_NUMBER)
+    for found in np.flatnonzero(marks), numbers[figure[numbers]], _rows(kinds > _SPACE, _LONG_WORD):
+        wanted[ends.searchsorted(found)] = True
+    return list(np.flatnonzero(wanted).tolist())
+
+
+def _rows(flags: Flags, length: int) -> Indices:
+    """Where so many flags in a row are set."""
+    reached = 1
+    while step := min(reached, length - reached):
+        flags, reached = flags[:-step] & flags[step:], reached + step
+    return np.flatnonzero(flags)
 
 
 def _without_markup(text: str, skipped: Counter[str]) -> str:

@@ -54,7 +54,7 @@ def text_batches(
     for group in _groups(texts):
         for index in to_clean(group):
             group[index] = _cleaned(group[index], skipped, from_the_web)
-        text = PASSAGE_END.join(filter(None, group))
+        text = PASSAGE_END.join(map(str.rstrip, filter(None, group)))
         yield from one_passage(in_blocks([text]) if len(text) > BLOCK else [text])
 
 

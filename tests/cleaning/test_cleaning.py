@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.cleaning.clean import clean_message, clean_text, to_clean
+from tests.markov.text.secret_samples import SECRETS
 
 CLEANERS = [clean_text, clean_message]
 
@@ -129,4 +130,13 @@ def test_a_plain_message_is_one_that_cleaning_leaves_alone(texts):
     texts += ["see www.example.com", "at 10.0.0.1", "ring +447700900123", "at 2001:db8::1"]
     suspects = to_clean(texts)
     for index, text in enumerate(texts):
-        assert index in suspects or clean_message(text) == text
+        assert index in suspects or clean_message(text) == text.rstrip()
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_message_with_a_secret_is_picked_out(secret):
+    assert to_clean([f"it is {secret} ok"]) == [0]
+
+
+def test_digits_among_letters_are_not_picked_out():
+    assert to_clean(["w123456 w123456 w1a2b3c  ", "1st 2nd 3rd at 10:30:15"]) == []

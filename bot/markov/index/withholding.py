@@ -4,58 +4,91 @@ Each passage is judged by itself, so it makes no difference when it was added. N
 words that could matter from the vocabulary, and only those are read.
 """
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import CharacterTable, Flags, Ids, Indices, code_points, ranges, where
+from bot.markov.arrays import (
+    Bytes,
+    CharacterTable,
+    Flags,
+    Ids,
+    Indices,
+    chunks,
+    code_points,
+    look_up,
+    ranges,
+    where,
+)
 from bot.markov.index.model import END, Text
-from bot.markov.index.vocabulary import Vocabulary
+from bot.markov.index.vocabulary import LINE_FEED, Vocabulary
 from bot.markov.pacing import paced
 from bot.markov.text.bot_commands import PREFIXES, is_bot_command
 from bot.markov.text.characters import as_seen
-from bot.markov.text.secrets import FEWEST_DIGITS, MOST_WORDS, SHORTEST_KEY, secret_words
+from bot.markov.text.secrets import (
+    IN_A_NUMBER,
+    MOST_WORDS,
+    SHORTEST_KEY,
+    SHORTEST_NUMBER,
+    secret_words,
+)
 
 _BATCH = 2048  # Words read between two checkpoints.
-_DIGIT, _DOT, _AT_SIGN, _LINE_END = 1, 2, 3, 4
-_KINDS = {".": _DOT, ":": _DOT, "@": _AT_SIGN, "\n": _LINE_END}
+_DIGIT, _COLON, _AT_SIGN = 1, 2, 4
 _LONE_SEPARATORS = list(b"-+/")
+_is_figure = CharacterTable(lambda character: bool(re.match(IN_A_NUMBER, character)))
 
 
 @CharacterTable
 def _kinds(character: str) -> int:
     seen = as_seen(character)
-    return _DIGIT if seen.isdecimal() else _KINDS.get(seen, 0)
+    return (
+        _DIGIT * any(map(str.isdecimal, seen)) | _COLON * (":" in seen) | _AT_SIGN * ("@" in seen)
+    )
+
+
+class _Survey(NamedTuple):
+    """By word. Figures are digits, and the marks that a number may have between them."""
+
+    is_suspect: Flags  # Whether it could hold a whole secret.
+    leading: Bytes  # How many figures it starts with, as far as SHORTEST_NUMBER.
+    trailing: Bytes
+    is_all_figures: Flags
 
 
 def withheld_positions(text: Text) -> Ids:
     """The positions of the words to leave out, ascending."""
-    vocabulary = text.vocabulary
-    lengths, digits, dots, at_signs = _survey(vocabulary)
-    suspect = (lengths >= SHORTEST_KEY) | (digits >= FEWEST_DIGITS) | (at_signs > 0)
-    suspect |= (digits > 0) & (dots > 1)
-    is_secret = _secrets_among(vocabulary, np.flatnonzero(suspect))
-
-    first_bytes = vocabulary.text[vocabulary.offsets[:-1]]
-    in_number = (digits > 0) | ((lengths == 1) & np.isin(first_bytes, _LONE_SEPARATORS))
-    positions = where(is_secret | in_number, text.ids)
-    words = text.ids[positions]
-    found = positions[is_secret[words]], *_spread_secrets(text, positions, digits[words])
-    return np.unique(np.concatenate([*found, _commands(text)])).astype(np.uint32)
+    survey = _survey(text.vocabulary)
+    is_secret = _secrets_among(text.vocabulary, np.flatnonzero(survey.is_suspect))
+    found = where(is_secret, text.ids), *_spread_secrets(text, survey), _commands(text)
+    return np.unique(np.concatenate(found)).astype(np.uint32)
 
 
-def _survey(vocabulary: Vocabulary) -> list[Indices]:
-    """By word: how many characters, digits, dots or colons, and @ signs it has."""
-    kinds = _kinds(code_points(str(vocabulary.text.data, "utf-8")))
-    places = np.flatnonzero(kinds > 0)
-    kinds = kinds[places]
-    ends = kinds == _LINE_END
-    words = ends.cumsum()
-    counts = (
-        np.bincount(words[kinds == kind], minlength=len(vocabulary))
-        for kind in (_DIGIT, _DOT, _AT_SIGN)
-    )
-    return [np.diff(places[ends], prepend=-1) - 1, *counts]
+def _survey(vocabulary: Vocabulary) -> _Survey:
+    codes = code_points(str(vocabulary.text.data, "utf-8"))
+    stops = np.flatnonzero(codes == LINE_FEED)
+    lengths = np.diff(stops, prepend=-1) - 1
+    kinds = np.bitwise_or.reduceat(_kinds(codes), stops - lengths)
+    is_suspect = (lengths >= SHORTEST_KEY) | (kinds & _AT_SIGN > 0) | (kinds == _DIGIT | _COLON)
+    is_separator = (lengths == 1) & np.isin(codes[stops - 1], _LONE_SEPARATORS)
+    numeric = np.flatnonzero((kinds & _DIGIT > 0) | is_separator)
+
+    leading, trailing = np.zeros((2, len(vocabulary)), np.uint8)
+    is_all_figures = np.zeros(len(vocabulary), np.bool_)
+    for words in paced(numeric[chunk] for chunk in chunks(len(numeric))):
+        codes = code_points(as_seen(str(vocabulary.take(words).text.data, "utf-8")))
+        # Each other character, such as a word's line feed, ends a row of figures, or of none.
+        stops = np.flatnonzero(_is_figure(codes) == 0)
+        rows = np.minimum(np.diff(stops, prepend=-1) - 1, SHORTEST_NUMBER)
+        last = np.flatnonzero(codes[stops] == LINE_FEED)
+        first = np.append(0, last[:-1] + 1)
+        leading[words], trailing[words] = rows[first], rows[last]
+        is_all_figures[words] = first == last
+        is_suspect[words] |= np.maximum.reduceat(rows, first) == SHORTEST_NUMBER
+        is_suspect[words] |= np.diff(stops[last], prepend=-1) > SHORTEST_KEY
+    return _Survey(is_suspect, leading, trailing, is_all_figures)
 
 
 def _secrets_among(vocabulary: Vocabulary, suspects: Indices) -> Flags:
@@ -66,14 +99,21 @@ def _secrets_among(vocabulary: Vocabulary, suspects: Indices) -> Flags:
     return is_secret
 
 
-def _spread_secrets(text: Text, positions: Ids, digits: Indices) -> Iterator[Indices]:
-    """Of these positions, those of numbers that are written as several words."""
-    firsts = np.flatnonzero(np.diff(positions, prepend=-1) != 1)
-    sizes = np.diff(firsts, append=len(positions))
-    long_enough = (sizes > 1) & (np.add.reduceat(digits, firsts) >= FEWEST_DIGITS)
-    # Each run of neighbours gets an END after it, read as a line feed, to part it from the next.
-    sizes = sizes[long_enough] + 1
-    runs = ranges(positions[firsts[long_enough]], sizes)
+def _spread_secrets(text: Text, survey: _Survey) -> Iterator[Indices]:
+    """The positions of numbers that are written as several words.
+
+    Only a row of figures that runs across a space, and is long enough, has to be read.
+    """
+    spaces = where(survey.trailing > 0, text.ids)  # Each by the position of the word before it.
+    spaces = spaces[look_up(survey.leading, look_up(text.ids[1:], spaces)) > 0]
+    before, after = look_up(text.ids, spaces), look_up(text.ids[1:], spaces)
+    goes_on = (np.diff(spaces, prepend=spaces[:1]) == 1) & look_up(survey.is_all_figures, before)
+    firsts = np.flatnonzero(~goes_on)
+    figures = np.add.reduceat(look_up(survey.leading, after), firsts, dtype=np.uint32)
+    long_enough = survey.trailing[before[firsts]] + figures >= SHORTEST_NUMBER
+    # Each row's words get an END after them, read as a line feed, to part them from the next.
+    sizes = np.diff(firsts, append=len(spaces))[long_enough] + 2
+    runs = ranges(spaces[firsts[long_enough]], sizes)
     ids = text.ids[runs]
     ids[sizes.cumsum() - 1] = END
     for start in paced(range(0, len(runs), _BATCH)):

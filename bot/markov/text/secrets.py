@@ -16,7 +16,7 @@ from bot.markov.text.punctuation import PAIRED_MARKS
 from bot.markov.text.words import SEAM
 
 SHORTEST_KEY = 20
-FEWEST_DIGITS = 7  # Of a phone number.
+SHORTEST_NUMBER = 7  # In characters other than spaces, as in 1.2.3.4.
 MOST_WORDS = 32  # One number can be spread over at most so many.
 
 # Alphabetic scripts only: Chinese and Japanese put no space between an address and its sentence.
@@ -37,6 +37,8 @@ _TURN = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[a-zA-Z])"
 
 _DASH = r"\u2010-\u2015\u2212\u30fc-"
 _BREAK = rf"[ ().·_{_DASH}]{{1,3}}"
+# Apart from spaces, _PHONE, _CARD and _IPV4 match nothing but these.
+IN_A_NUMBER = rf"[\d+/\[\]。().·_{_DASH}]"
 # Not in the middle of a number. After four digits, a comma separates the numbers of a list.
 _START = r"(?=[\d+(])(?<!\d)(?<!\d[.:])(?:(?<!\d,)|(?<=\d{4},))"
 _STOP = r"(?![a-wyzA-Z\d]|[.:]\d)"  # An x may bring an extension.
@@ -65,7 +67,8 @@ _IPV4 = r"""(?x) (?<!\d) (?<!\d\.) (?!(?<=[a-zA-Z_-])\d\.)
     (?P<ipv4> \d{1,3} (?: (?: \. | \[\.\] | 。\ ? ) \d{1,3} ){3} ) (?!\.?\d)
 """
 _IPV6 = r"(?i)(?<![a-z\d])(?P<ipv6>[\da-f]{4}(?::[\da-f]{0,4}){2,7})(?![a-z\d])"
-_FIGURES = r"[\d+(][^a-zA-Z\n]{6,}+"  # Where the patterns for numbers are worth trying.
+# Where the patterns for numbers are worth trying.
+_FIGURES = rf"[\d+(](?=[^a-zA-Z\n]{{6}})(?: *+{IN_A_NUMBER}){{{SHORTEST_NUMBER - 1}}}[^a-zA-Z\n]*+"
 # Stricter than words.CUSTOM_EMOJI: what Discord would not draw as a picture can show a secret.
 _REAL_EMOJI = r"(?a)<a?:\w{2,32}:\d{17,20}>"
 _WITHOUT_MARKS = str.maketrans("", "", PAIRED_MARKS)
@@ -87,7 +90,7 @@ def _looks_random(part: str) -> bool:
 
 
 def _digits(text: str) -> list[int]:
-    return [int(character) for character in text if character.isdecimal()]
+    return list(map(int, filter(str.isdecimal, text)))
 
 
 def _is_phone(number: str) -> bool:

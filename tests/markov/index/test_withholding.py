@@ -44,6 +44,20 @@ def test_a_number_does_not_reach_into_the_next_message_or_past_a_word():
     assert spelled(learn(texts)) == [text.split() for text in texts]
 
 
+def test_words_that_merely_have_digits_are_not_read(monkeypatch):
+    read = []
+    monkeypatch.setattr(
+        withholding, "secret_words", lambda words, *_, **__: read.extend(words) or ()
+    )
+    learn([" ".join(f"w{number:06} x{number} 3rd" for number in range(500))])
+    assert len(read) == 0
+
+
+@pytest.mark.parametrize("number", ["tel415 555 0132x7", "no.0⑳ 7946 - 0958", "1。 2。 3。4"])
+def test_a_number_may_start_and_stop_inside_words(number):
+    assert spelled(learn([f"a1 {number} b2"])) == [["a1", *[None] * len(number.split()), "b2"]]
+
+
 def test_commands_to_other_bots_are_not_spoken_from():
     texts = ["!play harbour songs", "$5 each", "m!skip", "say !play", "$wa"]
     expected = [[None] * 3, ["$5", "each"], [None], ["say", "!play"], [None]]
