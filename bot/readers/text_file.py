@@ -104,7 +104,7 @@ class TextFile:
                 if DAMAGE in chunk and chunk.count(DAMAGE) > 20 + len(chunk) // 100:
                     raise UnicodeError
                 self.bytes_read = raw.tell()
-                yield chunk.replace("\ufeff", "")
+                yield chunk.replace("\ufeff", "") if "\ufeff" in chunk else chunk  # `in` is faster
         except UnicodeError:  # also raised for UTF-16 or UTF-32 without its byte order mark
             raise LoremError(
                 f"Much of {self.name} is not valid {self.encoding}. "

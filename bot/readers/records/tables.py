@@ -80,9 +80,8 @@ def _layout(file: TextFile) -> _Layout | None:
         return _Layout(",", '"', 0, CSV_HEADER, False, 1, [])
     expected = file.is_named(".csv", ".tsv", ".tab") or file.column is not None
     head = file.head if expected else file.head[:_GLANCE]
-    layouts = [
-        layout for mark in _SEPARATORS if (layout := _layout_with(mark, '"', head, file.column))
-    ]
+    marks = [mark for mark in _SEPARATORS if expected or mark in head]
+    layouts = [layout for mark in marks if (layout := _layout_with(mark, '"', head, file.column))]
     # An export's header settles it, whatever the file is called and however its rows look.
     if exports := [layout for layout in layouts if layout.export and layout.rows_above < 4]:
         layouts = exports
