@@ -20,6 +20,7 @@ _CLOCK = (
     r"(?:Z| (?:UTC|GMT|[ECMP][SD]T|CES?T)\b| ?[+-]\d\d:?\d\d)?"
 )
 _DATE = r"(?:(?:[^\W\d]{3}\.?|\d[\d./-]{0,9}),? {1,2}){0,4}(?:\d[\d-]{7,9}[T_])?"
+YEAR = r"[12]\d{3}"
 STAMP = rf"(?:[\[(][^\])\n]{{0,24}}?\d[:.]\d\d[^\])\n]{{0,24}}[\])]|{_DATE}{_CLOCK}|\d{{10}}\b)"
 _STAMP = re.compile(
     rf" *+(?:\[[^\]:]*?\d{{4}}[^\]:]{{0,30}}\] |\d{{15,20}} )?{STAMP}(?=[\s<\[:|]|(?<=[\])])|$)"
@@ -91,12 +92,12 @@ def read(file: TextFile) -> Contents | None:
 
 
 def _are_people(names: list[str], pattern: re.Pattern[str], lines: list[str]) -> bool:
-    """Whether these are people's names, and neither a row of tags nor the fields of a form."""
+    """Whether these are people's names, and neither tags, years nor the fields of a form."""
     if pattern is _BEFORE_COLON:
-        short = sum(name.count(" ") < 3 for name in names)
+        likely = sum(name.count(" ") < 3 and not re.fullmatch(YEAR, name) for name in names)
         # Where many lines have no name, those that have one are addressed to somebody.
         unnamed = sum(not (pattern.match(line) or _NOTICE.match(line)) for line in lines)
-        is_regular = short > len(names) * 0.9 and unnamed < len(lines) * 0.15
+        is_regular = likely > len(names) * 0.9 and unnamed < len(lines) * 0.15
         return 1 < len(set(names)) < len(names) and is_regular
     is_one_person = len(names) > 2 and names[0].isidentifier() and not is_html_tag(names[0])
     return len(set(names)) > 1 or is_one_person or pattern is _PROTOCOL

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from bot.cleaning.clean import normalise
 from bot.markov.text.words import ends_sentence
-from bot.readers.chats.logs import STAMP
+from bot.readers.chats.logs import STAMP, YEAR
 
 _FEWEST = 3
 _GLANCE = 2_000
@@ -29,10 +29,11 @@ _ASIDE = r"(?:,? {0,2}[(\[][^()\[\]\n]{1,60}[)\]]){0,2}"  # as in MIRA (aside), 
 _BOOK = r"(?:[1-4] ?)?[^\W\d]{2,16}+(?: (?:of )?[^\W\d]{2,16}+)?\.? ?"
 _VERSE = r"\d{1,3}(?::\d{1,3}){1,2}"
 _TO_THE_TEXT = r"[_*]*+(?: *+\n| ++)"
-# What else a screenplay puts on lines of their own: scene headings, cuts, manners and pages.
+# What else a script puts on lines of their own: scene headings, cuts, manners, pages and entrances.
 _DIRECTION = re.compile(
     r"\n *+(?:(?:\d++\w? ++)?(?:INT|EXT)[./ ].*|[A-Z ]{2,30} (?:TO|IN|OUT)[:.]|\([^()]{1,80}\)"
     r"|\d{1,3}\.) *+(?=\n)"
+    r"|\n(?<=\n\n) *+(?:(?:Enter|Re-enter|Exit) [A-Z].*|Exeunt\b.*|Exit\.)"
 )
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]{1,300}\]|\n[=-]{3,}+(?=\n)")
 _VERSE_IN_A_LINE = re.compile(rf"(?<=[.,;:?!)”’]) {_VERSE}(?=\s)")
@@ -47,8 +48,10 @@ def _come_back(names: list[str]) -> bool:
 
 
 def _count_up(numbers: list[str]) -> bool:
-    steps = [_value(following) - _value(number) for number, following in pairwise(numbers)]
-    return steps.count(1) * 3 > len(steps) * 2
+    """From near the start, unlike the years of a chronicle."""
+    pairs = list(pairwise(map(_value, numbers)))
+    counting = [value for value, following in pairs if following == value + 1]
+    return len(counting) * 3 > len(pairs) * 2 and min(counting) < 1000
 
 
 def _value(number: str) -> int:
@@ -85,7 +88,7 @@ _SPEAKERS = [
     _speakers(rf"({_NAME})(?:{_ASIDE}:| ++\(?{_VERSE}\)?:?)[_*]*+ *+\n", 0.1),
     _speakers(rf"({_NAME}|[^\W\d]{{1,8}}+(?=：)){_ASIDE}[_*]*+(?: ?:{_TO_THE_TEXT}|：)", 0.4),
     _speakers(rf"({_NAME}){_ASIDE} *+\n(?=[^\n])", math.inf),
-    _speakers(r"([\w.|-]{2,25}+): ++", math.inf),
+    _speakers(rf"(?!{YEAR}:)([\w.|-]{{2,25}}+): ++", math.inf),
 ]
 _BARE_VERSE = _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")
 _NUMBERS = [

@@ -61,6 +61,9 @@ LAYOUTS = {
     "times above": lambda n, name, text: f"{n}:07\n{text}\n",
     "times before": lambda n, name, text: f"[00:{n:02}:07] {text}\n",
     "with directions": lambda n, name, text: f"{name.upper()}. [Rising.] {text}\n\n[_Exit._]\n\n",
+    "with entrances": lambda n, name, text: (
+        f" Enter {name}.\n\n{name.upper()}.\n{text}\n\nExit.\n\n"
+    ),
     "a number twice": lambda n, name, text: f"1 Nephi 3:{n}\n {n} {text}\n\n",
     "raised numbers": lambda n, name, text: (
         "".join("⁰¹²³⁴⁵⁶⁷⁸⁹"[int(digit)] for digit in str(n)) + f"{text} "
@@ -91,6 +94,9 @@ def test_a_long_play_after_a_long_preface():
         "CHAPTER I.\n\nHe came.\n\nCHAPTER II.\n\nHe sat.\n\nCHAPTER III.\n\nHe left.",
         "ROUND AND ROUND\nTHE WHEEL GOES\n" * 3,
         "Hallelujah\nSing it once again\nAll day\n\nAmen\nSay it to the rain\nAll night\n\n" * 3,
+        "1990 was the year he came.\n1991 was the year he sat.\n1992 was the year he left.",
+        "1066: He came.\n1067: He sat.\n1068: He left.",
+        "1990: He came.\n\n1990: He sat.\n\n1994: He ate.\n\n1994: He left.",
         "Monday: he came.\n\nTuesday: he sat.\n\nWednesday: he left.",
     ],
 )
