@@ -136,7 +136,7 @@ def _cleaned(text: str, skipped: Counter[str], from_the_web: bool = False) -> st
     """What is learned of a message, which may be nothing."""
     if not text.isascii():
         text = ungarbled(text)
-    if from_the_web and ("<" in text or "&" in text):
+    if from_the_web:
         text = without_web_markup(text)
     text = clean_message(text, skipped)
     if text[:3].isalpha():  # most messages, and none of those below

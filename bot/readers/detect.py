@@ -94,10 +94,11 @@ def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
         raise LoremError(f"{file.name} has no columns. Leave the column option out.")
 
     from bot.readers.chats import discord, logs, whatsapp
-    from bot.readers.prose import aozora, markdown, plain, subtitles
+    from bot.readers.prose import aozora, markdown, plain, subtitles, usfm
 
     return (
         discord.read_text(file)
+        or usfm.read(file)
         or subtitles.read(file)
         or whatsapp.read(file)
         or logs.read(file)

@@ -42,7 +42,8 @@ def guess_encoding(data: bytes) -> Guess:
     steps = range(0, len(data), _STEP)
     start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
     sample = data[start : start + _SAMPLE + 1]  # one more shows chardet that the file goes on
-    if b"\0" not in sample:  # chardet takes colour codes for binary data
+    # chardet takes colour codes for binary data. In UTF-16, those bytes are parts of letters.
+    if sample.count(0) * 100 < len(sample):
         sample = _TERMINAL_CODE.sub(b" ", sample.translate(_WITHOUT_IRC_CODES))
     guess = chardet.detect(
         sample,

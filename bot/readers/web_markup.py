@@ -1,4 +1,4 @@
-"""The HTML, entities and Slack tags that websites leave in the text of a post."""
+"""The HTML, BBCode, entities and Slack tags that websites leave in the text of a post."""
 
 import re
 
@@ -22,6 +22,19 @@ _HTML = [
         (rf"</?(?:{_INLINE})(?:\s[^<>]*+)?/?>", ""),
     ]
 ]
+_FORUM_BREAKING = r"quote|list|\*|li|ul|ol|table|tr|td|th|center|left|right|indent|hr"
+_FORUM_INLINE = "b|i|u|s|url|email|user|color|size|font|sub|sup|strike|highlight"
+_FORUM_HIDDEN = "code|spoiler|img|attach|media|video|youtube"
+_FORUM_SIGN = re.compile(rf"\[/(?:{_FORUM_BREAKING}|{_FORUM_INLINE}|{_FORUM_HIDDEN})[\]:]", re.I)
+_OPTIONS = r"(?:[ =:][^\[\]]*+)?\]"
+_BBCODE = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in [
+        (rf"\[({_FORUM_HIDDEN}){_OPTIONS}[^\[]*+(?:\[(?!/?\1)[^\[]*+)*\[/\1{_OPTIONS}", " "),
+        (rf"\[/?(?:{_FORUM_BREAKING}){_OPTIONS}", " "),
+        (rf"\[/?(?:{_FORUM_INLINE}){_OPTIONS}", ""),
+    ]
+]
 _SLACK = re.compile(
     r"<(?P<target>[@#][A-Z][A-Z\d]{2,}+|![a-z]++(?:\^[^<>|]*+)?|(?:https?|mailto|tel):[^<>|\s]*+)"
     r"(?:\|(?P<label>[^<>]*+))?>"
@@ -38,6 +51,9 @@ def without_web_markup(text: str) -> str:
             for tag, replacement in _HTML:
                 text = tag.sub(replacement, text)
         text = _SLACK.sub(_as_shown, text)
+    if "/" in text and _FORUM_SIGN.search(text):
+        for tag, replacement in _BBCODE:
+            text = tag.sub(replacement, text)
     if "&" in text:
         text = without_entities(without_entities(text))  # many sites escape twice
     return text

@@ -109,6 +109,11 @@ def test_colour_codes_are_not_binary_data(codes, encoding):
     assert passages_of(" ".join(map(codes.format, FRENCH.split())).encode(encoding)) == [FRENCH]
 
 
+def test_a_stray_zero_byte_does_not_make_a_coloured_log_binary():
+    log = "<ana> \x0304soup\x03 at noon\n<ben> \x02yes\x02 please\n" * 5
+    assert passages_of(log + "\0") == ["soup at noon", "yes please"] * 5
+
+
 @pytest.mark.parametrize(
     ("legacy", "twin"),
     [

@@ -17,6 +17,11 @@ POSTS = {
         "@here ask @someone in #channel"
     ),
     "<https://a.example/b|the menu> or <mailto:a@b.example|a@b.example>": "the menu or",
+    '[QUOTE="ben, post: 1"]soup?[/QUOTE][b]y[/b]es, [url=https://a.example/b]here[/url]': (
+        "soup? yes, here"
+    ),
+    "look[img]https://a.example/b.png[/img] [spoiler]he [i]dies[/i][/spoiler] [sic]": "look [sic]",
+    "a[i] and a[b] are in [/tmp]": "a[i] and a[b] are in [/tmp]",
     "i <3 you, 1 < 2 > 0 <grin> R&D": "i <3 you, 1 < 2 > 0 <grin> R&D",
     "RT @ben: not mine": None,
     "[deleted]": None,

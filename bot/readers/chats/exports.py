@@ -42,6 +42,7 @@ _META_NOTICE = re.compile(
     r"|(?:started|joined) (?:a|an|the) (?:video |audio )?(?:call|chat)\."
     r"|are now connected on Messenger)[. ]*"
 )
+_REDDIT_SPOILER = re.compile(r"(?:>|&gt;)!((?:(?!>!|&gt;!).)+?)!(?:<|&lt;)")
 _REDDIT_NAME = re.compile(r"(?<![\w/])/?u/[\w-]{3,20}")
 
 
@@ -183,6 +184,7 @@ def _reddit(file: TextFile, records: Records) -> Iterator[Batch]:
             for text in filter(
                 None, (text_in(record, key) for key in ("title", "selftext", "body"))
             ):
+                text = _REDDIT_SPOILER.sub(r"||\1||", text)  # as cleaning knows them
                 yield _REDDIT_NAME.sub(SOMEONE, text) if "u/" in text else text
 
     return post_batches(texts(), file.skipped)

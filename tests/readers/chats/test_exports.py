@@ -129,6 +129,12 @@ def test_reddit_has_no_moderator_or_deleted_comments():
     assert passages_of("\n".join(lines)) == ["ask @someone"]
 
 
+def test_reddit_spoilers_are_left_out():
+    body = "so >!he dies!< and &gt;!she lives!&lt; at last"
+    comment = json.dumps({"subreddit": "a", "author": "ana", "body": body})
+    assert passages_of(f"{comment}\n{comment}") == ["so and at last"] * 2
+
+
 def test_twitter_likes_are_refused():
     assert "tweets.js" in refusal_of('window.YTD.like.part0 = [{"like": {"fullText": "a"}}]')
 
