@@ -14,8 +14,8 @@ _REWRITES = [
     for pattern, replacement in [
         # What describes the book, and its references and speakers, takes up the rest of a line.
         (r"\\(?:ide?|usfm|sts|rem|h|toca?|c[lp]|[ms]?r|sp)\d?\b.*+", ""),
-        (r"\n?\\(?:c \d++|[pm]\b|(?:pi|mt|ms|s)\d?\b)\s?", "\n\n"),
-        (r"\\v \S++\s?", ""),
+        (r"\n?\\(?:c\s\d++|[pm]\b|(?:pi|mt|ms|s)\d?\b)\s?", "\n\n"),
+        (r"\\v\s\S++\s?", ""),
         (r"\|[^|\\\n]*+(?=\\[+\w-]*+\*)", ""),  # a word's attributes
         (r"\\(?:[+\w-]*+\*|[+\w-]++ ?)", ""),
     ]
