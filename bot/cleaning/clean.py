@@ -16,10 +16,10 @@ _ORDINARY = bytes(range(0x20, 0x7F)) + b"\n"
 # Controls, lone surrogates, byte order marks, soft hyphens, and marks of direction or of no width.
 # The joiners U+200C and U+200D stay: emoji and several scripts are spelled with them.
 _UNWANTED = re.compile(
-    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069"
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069"
     r"\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_SPACING = dict.fromkeys("\t\x1c\x1d\x1e\x1f", " ") | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
+_SPACING = dict.fromkeys("\x1c\x1d\x1e\x1f", " ") | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
 _COLOUR_CODE = re.compile(
     r"""
       \x1b (?: \[ [0-?]*+ [@-~] | \] [^\x07\x1b\n]*+ (?:\x07|\x1b\\) | [()][AB0] )  # terminals
@@ -87,8 +87,9 @@ def to_clean(texts: list[str]) -> list[int]:
     odd, w, stop, colon, figure, space = (kinds == kind for kind in b"/w.:0 ")
     marks = odd[:-2] | (w[:-2] & w[1:-1] & stop[2:]) | (colon[:-2] & colon[1:-1])
     # Any other secret is a long word, or a long row of figures and the spaces before them.
-    figure |= stop
-    in_number = figure[:-1] | (space[:-1] & (figure | space)[1:])
+    in_number = figure = figure | stop
+    for _ in range(3):  # as many spaces as a number may have together
+        in_number = in_number[:-1] | (space[: len(in_number) - 1] & in_number[1:])
     numbers = _rows(in_number, SHORTEST_NUMBER)
     for found in np.flatnonzero(marks), numbers[figure[numbers]], _rows(kinds > _SPACE, _LONG_WORD):
         wanted[ends.searchsorted(found)] = True
@@ -137,6 +138,8 @@ def without_colours(text: str) -> str:
 
 def normalise(text: str) -> str:
     """Composes accents, empties blank lines, and drops colour codes and control characters."""
+    if "\t" in text:  # too common to leave to the slow pattern below
+        text = text.replace("\t", " ")
     # Searching only what is not plain ASCII is ten times faster on most books.
     data = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
     unusual = data.decode(errors="surrogatepass")

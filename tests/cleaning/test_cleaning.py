@@ -139,4 +139,4 @@ def test_a_message_with_a_secret_is_picked_out(secret):
 
 
 def test_digits_among_letters_are_not_picked_out():
-    assert to_clean(["w123456 w123456 w1a2b3c  ", "1st 2nd 3rd at 10:30:15"]) == []
+    assert to_clean(["w123456 w123456 w1a2b3       ", "1st 2nd 3rd at 10:30:15"]) == []

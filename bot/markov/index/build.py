@@ -137,7 +137,7 @@ class Builder:
         """Takes in a piece. Returns, for each passage that ends in it, whether it has words."""
         data = np.frombuffer(piece, np.uint8)
         if not piece.isascii() and needs_separating(str(data[data > 127].data, "utf-8")):
-            piece = separate(piece.decode()).encode()
+            piece = _separated(piece)
         before = b"\n" if self._after_line_feed else b" "
         data = np.frombuffer(b"".join([before, piece, b" " * KEY_BYTES]), np.uint8)
         self._after_line_feed = piece.endswith(b"\n")
@@ -197,6 +197,16 @@ class Builder:
         passage_starts = paragraph_starts[opens_passage].astype(np.int64)
         text = Text(vocabulary, ids, offsets_of(counts), passage_starts, keys, paragraph_starts)
         return gapped(text, withheld_positions(text))
+
+
+def _separated(piece: bytes) -> bytes:
+    """`separate`, for only the passages that may need it. In chat those are often very few."""
+    passages = piece.decode().split(PASSAGE_END)
+    unusual = [at for at, passage in enumerate(passages) if not passage.isascii()]
+    separated = separate(PASSAGE_END.join([passages[at] for at in unusual]))
+    for at, passage in zip(unusual, separated.split(PASSAGE_END), strict=True):
+        passages[at] = passage
+    return PASSAGE_END.join(passages).encode()
 
 
 def _pieces(block: bytes) -> Iterator[bytes]:
