@@ -16,7 +16,7 @@ from bot.markov.analysis.rating import rate
 BOOKS = "pride-and-prejudice moby-dick dracula treasure-island middlemarch anna-karenina".split()  # noqa: SIM905
 CHAT_MESSAGES = 30_000
 LENGTHS = 10, 30, 100
-TRIALS = 100
+TRIALS = 500
 
 
 def stretch(words, length, rng):

@@ -10,7 +10,7 @@ import numpy as np
 
 from bot.errors import LoremError
 from bot.markov.analysis.longest_copy import longest_copy
-from bot.markov.analysis.terms import TermCounts
+from bot.markov.analysis.terms import NO_TERM, TermCounts
 from bot.markov.index.build import model_of
 from bot.markov.index.model import Model
 from bot.markov.pacing import paced
@@ -20,7 +20,7 @@ from bot.wording import count
 USUAL_ENGLISH = Path(__file__).with_name("usual_english.tsv")
 _UNLISTED = 1.7  # Times in a million, for any other term.
 _ENGLISH = 0.01  # A model is taken for English if `the` is such a share of its terms.
-_MOST_FONDNESS, _FONDNESS_WEIGHT = 2, 4
+_MOST_FONDNESS, _FONDNESS_WEIGHT = 2, 6
 _LONGEST_TERM = 8  # Letters beyond so many make a term no more telling.
 _TYPICAL_SAMPLE = 2048
 _LEAST_TYPICAL = 3.0  # A tiny model repeats too little of itself to set a standard.
@@ -84,7 +84,9 @@ def rate(model: Model, text: str) -> Rating:
     evidence_of = _Evidence(theirs)
 
     rows = np.flatnonzero(ours.squares)
-    product, known, evidence, weight = 0.0, 0, 0.0, 0
+    product, known = 0.0, 0
+    # The text's first term follows nothing, but tells of the author like any other.
+    evidence, weight = evidence_of(NO_TERM, int(translation[1]), ours.name(1)), 1
     for row in paced(rows.tolist()):
         followers, times = ours.followers(row)
         first, seconds = int(translation[row]), translation[followers]

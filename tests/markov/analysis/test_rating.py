@@ -87,3 +87,10 @@ def test_only_in_english_does_a_generally_rare_word_tell_more(article, is_englis
     model = model_of(f"{filler} {article} which {article} whelk")
     rare, common = (rate(model, f"{article} {word}").score for word in ("whelk", "which"))
     assert rare > common if is_english else rare == common
+
+
+def test_the_first_term_counts_too():
+    # Nothing follows the full stop in the source, so only its own evidence can tell the two apart.
+    model = model_of(FOX)
+    known, unknown = (rate(model, f"{mark} over the quick dog").score for mark in ".!")
+    assert known > unknown
