@@ -1,6 +1,6 @@
 """10,000 trained channels in 1,000 servers, through the real bot: `python -m benchmarks.capacity`.
 
-It needs Linux, the sample texts and 1 GB in the temporary folder.
+It needs Linux, and 1 GB in the temporary folder.
 """
 
 import asyncio

@@ -1,6 +1,6 @@
 """The largest files through the real bot: `python -m benchmarks.memory [KIND...]`.
 
-It needs Linux, the sample texts and 3 GB in the temporary folder.
+It needs Linux, and 3 GB in the temporary folder.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import sys
 import time
 
 from benchmarks.large_files import KINDS, large_file
+from benchmarks.texts import skipped_without_data
 from benchmarks.watching import PATIENCE, Memory, asking, heading, loopback, row
 from bot.settings import MB
 from tests.fake_discord import File
@@ -73,7 +74,7 @@ def outcome(reply):
 
 
 async def on_a_fresh_bot(kinds):
-    print("An untrained channel, on a bot that has just started:\n")
+    print("\nAn untrained channel, on a bot that has just started:\n")
     heading(COLUMNS)
     for kind in kinds:
         for megabytes in (25, 100):
@@ -99,7 +100,15 @@ async def on_a_full_bot(kinds):
             await trainer.measure(f"{kind}, replacing", kind, 100, replace=True)
 
 
+def that_can_be_made(kinds):
+    for kind in kinds:
+        with skipped_without_data(f"the file “{kind}”"):
+            large_file(kind, 1000)
+            yield kind
+
+
 def main(kinds=KINDS):
+    kinds = list(that_can_be_made(kinds))
     asyncio.run(on_a_fresh_bot(kinds))
     asyncio.run(on_a_full_bot(kinds))
 

@@ -1,7 +1,8 @@
 """The sample books and chat log, read as the bot reads an upload."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bot.markov.index.build import Builder
@@ -22,6 +23,17 @@ CATALOG = {
     "pride-and-prejudice": "austen",
     "sherlock-holmes-adventures": "holmes",
 }
+
+
+@contextmanager
+def skipped_without_data(work: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        if not Path(error.filename).is_relative_to(DATA):
+            raise
+        missing = Path(error.filename).relative_to(DATA)
+        print(f"\nSkipped {work}: it needs {missing} in the folder that LOREM_TEST_DATA names.")
 
 
 def book(name: str) -> Path:
