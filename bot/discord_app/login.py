@@ -34,7 +34,10 @@ class Account(NamedTuple):
 
 def require_token(settings: Settings) -> None:
     if not settings.token:
-        raise LoremError(f"DISCORD_TOKEN is not set. Copy it from {TOKEN_PAGE} into .env.")
+        raise LoremError(
+            "DISCORD_TOKEN is not set. Run lorem setup, or under Compose: "
+            "docker compose run --rm setup"
+        )
 
 
 async def look_up(settings: Settings) -> Account:

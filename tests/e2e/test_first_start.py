@@ -11,7 +11,7 @@ from tests.fake_discord import Refused, permissions
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"DISCORD_TOKEN": None}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": None}, "DISCORD_TOKEN is not set. Run lorem setup"),
         ({"DISCORD_TOKEN": "wrong"}, "refused DISCORD_TOKEN"),
         ({"LOREM_DEFAULT_CORPUS": "none"}, "LOREM_DEFAULT_CORPUS is none"),
     ],
