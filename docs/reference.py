@@ -56,10 +56,17 @@ def slash_commands(*, for_managers: bool) -> str:
 
 
 def command_line() -> str:
+    commands = parsers()[1]
+    model = "<br>".join(each for each in _options(commands["stats"]) if "--json" not in each)
     rows = [
-        [f"`lorem {name}`", parser.description or "", "<br>".join(_options(parser))]
-        for name, parser in parsers()[1].items()
+        [
+            f"`lorem {name}`",
+            parser.description or "",
+            "<br>".join(_options(parser)).replace(model, "*MODEL*"),
+        ]
+        for name, parser in commands.items()
     ]
+    rows.append(["*MODEL*", "The default corpus, unless one of the first three is given.", model])
     return _table(["Command", "What it does", "Arguments"], rows)
 
 
