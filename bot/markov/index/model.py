@@ -7,7 +7,7 @@ are range lengths, and a uniform draw from a range is a draw from the chain.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
@@ -125,10 +125,11 @@ class Model(Text):
         """The positions of words that open a sentence; of all words if every such is blocked."""
         return self.derived(_sentence_starts)
 
-    @property
+    @cached_property
     def is_chat(self) -> bool:
         """Whether most words are in messages."""
-        return bool(self.derived(_is_chat))
+        lengths = self.passage_lengths
+        return bool(2 * lengths.sum(where=self.is_message) > lengths.sum())
 
     def span(self, context: Sequence[int]) -> tuple[int, int]:
         """The range of `order` where these ids, at most DEPTH, stand. The last may be END."""
@@ -157,8 +158,3 @@ def _sentence_starts(model: Model) -> Ids:
     starts = np.flatnonzero(after_end) + 1
     starts = starts[model.ids[starts] >= FIRST_WORD]
     return starts.astype(np.uint32) if len(starts) else np.sort(model.order)
-
-
-def _is_chat(model: Model) -> np.bool_:
-    lengths = model.passage_lengths
-    return np.bool_(2 * lengths.sum(where=model.is_message) > lengths.sum())

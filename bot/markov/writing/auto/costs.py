@@ -4,14 +4,15 @@ Costs add up, and 1 is the risk of a usual swap. They were set by reading, and b
 gave the new words the same parts to play as the old.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.markov.arrays import Flags, Ids
-from bot.markov.index.model import FIRST_WORD
-from bot.markov.writing.auto.likeness import Floats, Likeness
+from bot.markov.index.model import FIRST_WORD, Model
+from bot.markov.writing.auto.likeness import Floats, likeness_of
 
 # The doubt about words in the place of others. Distances run from 0, for the same word, to about 1.
 _LEAST = 0.02  # The squared distance between two words of one kind.
@@ -25,7 +26,8 @@ _RARE_WORD = np.float32(0.2)  # Little is known about it.
 _OTHER_MARKS = np.float32(1.5)
 _NEXT_WORD = 0.75  # Times the distance between the words that came next in the two sentences.
 BINDING_PLACE = 1.5  # Times how much the words bind that usually stand where a swap begins.
-OTHER_CONTEXT = 0.25  # A swap's word was seen after the last word, but not after the last two.
+# A swap's word was seen after the last word, but not after the last two.
+OTHER_CONTEXT = np.float32(0.25)
 JOIN = 0.4  # The same for a join, as a flat amount.
 # A jump makes neighbours of two words that never were.
 JUMP_AFTER_SWAP = 0.45
@@ -34,14 +36,15 @@ JUMP_BEFORE_SWAP = 1.5
 _USUAL_DOUBT = 2.2
 
 # The cost of a part of a sentence.
-AFTER_PAUSE = 3.0  # It is to open a sentence, but stood after a comma or the like.
-MID_CLAUSE = 6.0  # The same, after no punctuation at all.
-BEFORE_START = 0.1  # The share of those two that counts for a word that is then dropped.
+# It is to open a sentence, but stood after no punctuation, a comma or the like, or a semicolon.
+CUT = np.array([6, 3, 0], np.float32)
+BEFORE_START = 0.1  # The share of that which counts for a word that is then dropped.
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
 NOISE = 0.85  # The most that chance adds, so that the same few parts do not always win.
-EXTENDED = 0.5  # It has the start put before its own first word.
+_EXTENDED = 0.25  # It has the start put before its own first word.
+_OPENS_OFTEN, _NO_SUBJECT = 0.04, 4.0  # See `of_extending`.
 
 # The cost of a sentence.
 NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
@@ -51,14 +54,40 @@ MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
 DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
-RARER = 0.25  # For each factor of e by which a swap's word is rarer than the one it replaces.
+RARER = 0.18  # Times how much rarer a swap's word is than the one it replaces. See `rarities`.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0  # It is a real one of under five words.
 TINY_COPY = 10.0  # It copies more, because a tiny prose text has nothing to swap in.
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
-GOOD = 0.21  # For each word. A sentence that costs no more is taken without looking further.
-_WORDS_TO_A_SWAP = 6
+USUAL = 0.21  # For each word. A longer tail is allowed so much more.
+GOOD = 0.27  # For each word. A sentence that costs no more is taken without looking further.
+_FAMILIAR = 0.005  # A word's share of the text, from which a larger one makes it read no smoother.
+_CHOOSY = 20_000  # Words in a model, from which rare ones begin to cost.
+# By how many words a copy is too long: one swap, and another for each six.
+_OF_EXCESS = np.array([0, *(0.7 + excess / 6 for excess in range(1, 40))], np.float32)
+
+
+def rarities(model: Model) -> Floats:
+    """For `Model.derived`. The cost of each word for being rarer than a familiar one.
+
+    A small model needs all its words if its texts are to differ, and a large one can be choosy.
+    """
+    familiar = np.float32(max(model.words * _FAMILIAR, 1))
+    counts = np.diff(model.rows).astype(np.float32).clip(1, familiar)
+    table: Floats = np.log(familiar / counts) * math.log10(max(model.words / _CHOOSY, 1))
+    return table
+
+
+def of_extending(model: Model, second_words: Ids) -> Floats:
+    """`The cook` suits the place of `He` in `He left`, but not that of `Then` in `Then he left`.
+
+    That shows in the second word, which could open the sentence itself.
+    """
+    likeness = model.derived(likeness_of)
+    opening = likeness.opening.take(likeness.kind.take(second_words))
+    cost: Floats = _EXTENDED + _NO_SUBJECT * np.minimum(opening / _OPENS_OFTEN, 1) ** 2
+    return cost
 
 
 def of_doubt(doubt: Floats) -> Floats:
@@ -70,42 +99,52 @@ def of_doubt(doubt: Floats) -> Floats:
 
 def of_copy(words: NDArray[Any], limit: Any) -> Floats:
     """A guess at the swaps that a copied run of so many words will need."""
-    return np.where(words > limit, 0.7 + (words - limit) / _WORDS_TO_A_SWAP, 0).astype(np.float32)
+    cost: Floats = _OF_EXCESS.take(words - limit, mode="clip")
+    return cost
 
 
-def doubt_about(likeness: Likeness, old: Ids, new: Ids, jump: float) -> tuple[Floats, Flags]:
+def doubt_about(model: Model, old: Ids, new: Ids, jump: float) -> tuple[Floats, Flags]:
     """The doubt about putting the first 1, 2, 3... words of a new run in the place of an old run's.
 
     Words run along the first axis and runs along the last, so that `old` of shape (n, ..., a) and
     `new` of shape (n, ..., b) give (n - 1, ..., a, b). Also gives which of the n words differ.
     """
-
+    likeness, wariness = model.derived(likeness_of), model.derived(_wariness)
     # `take` would convert them for every table.
-    olds, news = old.astype(np.intp), new.astype(np.intp)
+    olds, news = old.astype(np.intp)[..., None], new.astype(np.intp)[..., None, :]
 
     def differ(table: NDArray[np.generic]) -> Flags:
-        differs: Flags = table.take(olds)[..., None] != table.take(news)[..., None, :]
+        differs: Flags = table.take(olds) != table.take(news)
         return differs
 
     old_kind, new_kind = (likeness.kind.take(ids).astype(np.intp) for ids in (olds, news))
-    alike = likeness.vectors.take(old_kind, 0) @ likeness.vectors.take(new_kind, 0).swapaxes(-1, -2)
+    vectors = likeness.vectors
+    alike = vectors.take(old_kind[..., 0], 0) @ vectors.take(new_kind[..., 0, :], 0).swapaxes(
+        -1, -2
+    )
     changed = differ(likeness.stem)
     distance = np.sqrt(1 + _LEAST - alike)
     distance += _OTHER_CASE * differ(likeness.case)
-    distance += _OTHER_ENDING * differ(likeness.suffix1) + _OTHER_ENDING * differ(likeness.suffix2)
+    distance += _OTHER_ENDING * (differ(likeness.suffix1).view(np.uint8) + differ(likeness.suffix2))
     distance *= changed
 
-    binding, share = likeness.binding, likeness.share
-    wary = _BINDING * binding + _GRAMMAR_WORD * (share > _COMMON) + _RARE_WORD * (share == 0)
-    each = np.maximum(wary.take(old_kind)[..., None], wary.take(new_kind)[..., None, :])
-    each = each * changed + _OTHER_MARKS * differ(likeness.marks)
-    each += np.where(new < FIRST_WORD, np.float32(np.inf), np.float32(0))[..., None, :]
-    worst = distance[:-1].copy()
+    each = np.maximum(wariness.take(old_kind[:-1]), wariness.take(new_kind[:-1])) * changed[:-1]
+    each += _OTHER_MARKS * differ(likeness.marks)[:-1]
+    each += np.where(news[:-1] < FIRST_WORD, np.float32(np.inf), np.float32(0))
+    worst = distance[:-1] * _WORST_WORD
     for place in range(1, len(worst)):  # Much faster than `accumulate` along the first axis.
         each[place] += each[place - 1]
         np.maximum(worst[place], worst[place - 1], out=worst[place])
-    doubt: Floats = each[:-1] + _WORST_WORD * worst + _NEXT_WORD * distance[1:]
-    other = old[..., None] != new[..., None, :]
-    of_jump = jump + _BINDING * binding.take(new_kind[:-1])[..., None, :]
+    doubt: Floats = each + worst + _NEXT_WORD * distance[1:]
+    other = olds != news
+    of_jump = jump + _BINDING * likeness.binding.take(new_kind[:-1])
     doubt += np.where(other[:-1] & other[1:], of_jump, np.float32(0))
     return doubt, changed
+
+
+def _wariness(model: Model) -> Floats:
+    """By kind of word, the doubt about changing one at all."""
+    likeness = model.derived(likeness_of)
+    by_share = _GRAMMAR_WORD * (likeness.share > _COMMON) + _RARE_WORD * (likeness.share == 0)
+    wariness: Floats = _BINDING * likeness.binding + by_share
+    return wariness

@@ -23,6 +23,7 @@ _NEVER = np.float32(np.inf)
 
 class Draft(NamedTuple):
     cost: float
+    ahead: float  # A guess at what its swaps will add.
     words: list[int]
     parts: tuple[int, int]  # Where its head and its tail begin in the model.
 
@@ -36,9 +37,7 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
     places = np.arange(sizes.stop)[:, None]
     old, new = (model.ids.take(part.starts + places, mode="clip") for part in (tails, heads))
     old[0, :extended] = new[0, 0]
-    doubt, changed = costs.doubt_about(
-        likeness, old, new, costs.JUMP_AT_JOIN if may_jump else np.inf
-    )
+    doubt, changed = costs.doubt_about(model, old, new, costs.JUMP_AT_JOIN if may_jump else np.inf)
     cost = costs.of_doubt(doubt + costs.JOIN)
     size = places[1:]  # The arrays from here on are by the head's size, the tail and the head.
     of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, _NEVER)
@@ -64,7 +63,7 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
     cost[:, :extended] += np.where(changed[1, :extended], 0, np.inf)
     # A head that goes on as the tail does is counted at the place where they part.
     cost[~changed[1:] & (heads.starts != tails.starts[:, None])] = np.inf
-    outlook = cost + ahead - (costs.GOOD * tails.lengths).astype(np.float32)[:, None]
+    outlook = cost + ahead - (costs.USUAL * tails.lengths).astype(np.float32)[:, None]
 
     by_tail = outlook.swapaxes(0, 1).reshape(len(limit), -1)
     best = by_tail.min(axis=1)
@@ -74,4 +73,5 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
         words = new[: last + 1, head].tolist() + model.ids[start + last + 1 : stop].tolist()
         parts = heads.starts.item(head) + dropped, start + dropped
         if min(words) >= FIRST_WORD:
-            yield Draft(cost.item(last, tail, head), words[dropped:], parts)
+            at = last, tail, head
+            yield Draft(cost.item(at), ahead.item(at), words[dropped:], parts)

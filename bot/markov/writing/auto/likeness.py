@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.arrays import Bytes, Flags, Ids, Indices
+from bot.markov.arrays import Bytes, Ids, Indices
 from bot.markov.index.model import END, Model
 from bot.markov.pacing import checkpoint
 from bot.markov.writing.auto.spelling import CASES, spelling_of
@@ -28,6 +28,7 @@ _OFTEN = 0.3  # The share of its places at which a word ends a phrase, if it bin
 class Likeness:
     # By kind of word:
     vectors: Floats  # Of length 1.
+    opening: Floats  # The share of its places at which it opens a sentence.
     binding: Floats  # From 0 if it often ends a phrase, as nouns do, to 1 if it never does.
     share: Floats  # Of the text, for a kind that is one word. 0 for a kind of rare words.
     binding_next: Floats  # The mean of that for the words that follow it.
@@ -37,7 +38,7 @@ class Likeness:
     suffix1: Bytes
     suffix2: Bytes
     marks: Ids
-    pauses: Flags
+    pauses: Bytes
     case: Bytes
 
     @property
@@ -50,38 +51,42 @@ def likeness_of(model: Model) -> Likeness:
     stem, *suffixes, marks, pauses, case = spelling_of(model.vocabulary)
     step = len(model.ids) // _SAMPLE + 1
     before, words, after = (
-        model.ids[shift:][::step][: (len(model.ids) - 2) // step] for shift in range(3)
+        model.ids[shift:][::step][: (len(model.ids) - 2) // step].astype(np.intp)
+        for shift in range(3)
     )
     counts = np.bincount(words, minlength=len(stem))
     one, two, three = (
         (suffix * np.uint32(len(CASES)) + case) % _SUFFIX_SLOTS for suffix in suffixes
     )
     checkpoint()
-    kind = _group(
-        counts, [(stem, _KNOWN, 1500), (three, 40, 60), (two, 30, 80), (one, 20, 40)], case
-    )
+    levels = [(stem, _KNOWN, 1500), (three, 40, 60), (two, 30, 80), (one, 20, 40)]
+    kind = _group(counts, levels, case).astype(np.uint16)
     checkpoint()
     # As a neighbour, a sentence's end is 0 and any other punctuation is 1.
-    neighbour = _group(counts, [(stem, 1, 80), (two, 1, 16)], case) + 2
-    neighbours, ends = int(neighbour.max()) + 1, model.vocabulary.ends
-    as_left = np.where(pauses | ends, ~ends, neighbour)
-    right = np.where(as_left.take(words) < 2, as_left.take(words), neighbour.take(after))
-    right[after == END] = 0
-    rows = kind.take(words) * 2 * neighbours
-    cells = np.concatenate([rows + as_left.take(before), rows + neighbours + right])
-    pairs = np.bincount(cells, minlength=(kind.max() + 1) * 2 * neighbours)
+    neighbour = _group(counts, [(stem, 1, 80), (two, 1, 16)], case).astype(np.uint8) + 2
+    kinds, neighbours, ends = int(kind.max()) + 1, int(neighbour.max()) + 1, model.vocabulary.ends
+    as_left = np.where((pauses > 0) | ends, ~ends, neighbour)
+    neighbour[END] = 0
+    own, rows = as_left.take(words), kind.take(words).astype(np.intp)
+    sides = as_left.take(before), np.where((own < 2) & (after != END), own, neighbour.take(after))
+    left, right = (
+        np.bincount(rows * neighbours + side, minlength=kinds * neighbours).reshape(kinds, -1)
+        for side in sides
+    )
     checkpoint()
-    table = pairs.reshape(-1, 2 * neighbours).astype(np.float32)
-    closing = (table[:, neighbours:][:, :2].sum(axis=1) + _OFTEN) / (table.sum(axis=1) / 2 + 2)
+    table = np.concatenate([left, right], axis=1, dtype=np.float32)
+    seen = np.bincount(kind, counts, kinds).astype(np.float32)
+    opening = table[:, 0] / (seen + 2)
+    closing = (table[:, neighbours] + table[:, neighbours + 1] + _OFTEN) / (seen + 2)
     binding = (1 - closing / _OFTEN).clip(min=0)
-    previous = kind.take(before)
-    totals = np.bincount(previous, binding.take(kind.take(words)), len(table)) + binding.mean()
-    binding_next = (totals / (np.bincount(previous, minlength=len(table)) + 1)).astype(np.float32)
-    share = (table.sum(axis=1) / (2 * len(words) + 1)).astype(np.float32)
+    previous = kind.take(before).astype(np.intp)
+    totals = np.bincount(previous, binding.astype(float).take(rows), kinds) + binding.mean()
+    binding_next = (totals / (np.bincount(previous, minlength=kinds) + 1)).astype(np.float32)
+    share = seen / (len(words) + 1)
     share[kind[np.bincount(stem, counts).take(stem) < _KNOWN]] = 0
     suffix1, suffix2 = (suffix.astype(np.uint8) for suffix in suffixes[:2])
-    by_kind = _vectors(table), binding, share, binding_next
-    return Likeness(*by_kind, kind.astype(np.uint16), stem, suffix1, suffix2, marks, pauses, case)
+    by_kind: tuple[Floats, ...] = _vectors(table, seen), opening, binding, share, binding_next
+    return Likeness(*by_kind, kind, stem, suffix1, suffix2, marks, pauses, case)
 
 
 def _group(counts: Indices, levels: Iterable[tuple[Ids, int, int]], case: Bytes) -> Indices:
@@ -89,28 +94,34 @@ def _group(counts: Indices, levels: Iterable[tuple[Ids, int, int]], case: Bytes)
 
     A level is the words' keys, the least count of a key, and the most groups to make.
     """
-    groups, made = case.astype(np.int64), len(CASES)
-    left = np.arange(len(counts))
+    groups, made = np.zeros(len(counts), np.int64), len(CASES)
+    left, weights = np.arange(len(counts)), counts.astype(float)
     for keys, least, most in levels:
-        keys = keys.take(left)
-        totals = np.bincount(keys, counts.take(left))
+        own = keys.take(left).astype(np.intp)
+        totals = np.bincount(own, weights.take(left))
         common = np.flatnonzero(totals >= least)
         common = common[np.argsort(-totals[common], kind="stable")[:most]]
         numbers = np.zeros(len(totals), np.int64)
         numbers[common] = made + np.arange(len(common))
-        found = numbers.take(keys)
-        groups[left[found > 0]] = found[found > 0]
-        left, made = left[found == 0], made + len(common)
+        groups[left] = found = numbers.take(own)
+        left, made = left.take(np.flatnonzero(found == 0)), made + len(common)
+    groups[left] = case.take(left)
     return groups
 
 
-def _vectors(table: Floats) -> Floats:
+def _vectors(table: Floats, seen: Floats) -> Floats:
     """The rows of a table of counts, in its few main directions, which leave out much noise."""
-    weights = np.sqrt(table.sum(axis=1, keepdims=True).clip(max=400))
-    rows = _unit(np.sqrt(table / (table.sum(axis=0) + 1) ** 0.3))
-    weighted = rows * weights
-    _, directions = np.linalg.eigh(weighted.T @ weighted)
-    return _unit(rows @ directions[:, -_DIMENSIONS:])
+    table *= (table.sum(axis=0) + 1) ** -0.3
+    scale = np.sqrt(seen.clip(max=200) / (table.sum(axis=1) + np.float32(1e-9)))
+    rows = np.sqrt(table, out=table)
+    rows *= scale[:, None]
+    # Repeated multiplying finds the main directions, in a fraction of the time that all would take.
+    products = (rows.T @ rows).astype(float)
+    basis = np.random.default_rng(0).standard_normal((len(products), 2 * _DIMENSIONS))
+    for _ in range(3):
+        basis, _ = np.linalg.qr(products @ (products @ basis))
+    _, within = np.linalg.eigh(basis.T @ products @ basis)
+    return _unit(rows @ (basis @ within[:, -_DIMENSIONS:]).astype(np.float32))
 
 
 def _unit(rows: Floats) -> Floats:

@@ -10,6 +10,7 @@ from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.likeness import Floats, likeness_of
 from bot.markov.writing.auto.spelling import LOWER, MARK
 
+LONGEST = 26  # Words in a new sentence. Each seven of them need another change, which may break it.
 _UNPUNCTUATED = 200  # With more words than this to a sentence, the text is cut at intervals.
 _INTERVAL = 11
 
@@ -69,12 +70,8 @@ class Sentences:
     def ending(self, whole: Parts, lengths: Indices) -> Parts:
         """The last so many words of each sentence, to be used as if they were all of one."""
         starts = whole.starts + whole.lengths - lengths
-        cut = np.where(
-            self._pauses.take(self._ids.take(starts - 1)), costs.AFTER_PAUSE, costs.MID_CLAUSE
-        )
-        return Parts(
-            starts, lengths, whole.costs + cut.astype(np.float32) * (starts > whole.starts)
-        )
+        cut = costs.CUT.take(self._pauses.take(self._ids.take(starts - 1)))
+        return Parts(starts, lengths, whole.costs + cut * (starts > whole.starts))
 
     def onward(self, positions: Indices | Ids) -> Parts:
         """From each of the positions to the end of its sentence."""

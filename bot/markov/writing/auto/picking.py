@@ -10,18 +10,23 @@ from bot.markov.arrays import Indices
 from bot.markov.index.model import FIRST_WORD
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import LONGEST_COPY, SHORTEST_NEW
-from bot.markov.writing.auto.parts import Parts, Sentences, draw
+from bot.markov.writing.auto.likeness import Floats
+from bot.markov.writing.auto.parts import LONGEST, Parts, Sentences, draw
 from bot.markov.writing.auto.support import Source
 
 _SAMPLE = 600  # Sentences, or places of the start, from which parts are picked.
 _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the share.
 # Some tails join better than others, and would be in every text if many were on offer.
 _TAILS = 3
-_TAILS_FOR_A_START = 12  # Few open as the start does. One for each 100 sentences, up to this.
+_TAILS_FOR_A_START = 6  # Few open as the start does.
+_OFFERED = 0.005  # But no more than this share of the sentences.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
-# How often each of the start's own sentences is offered as a tail, and at most any of them.
-_EACH_OWN, _ANY_OWN = 0.012, 0.4
+# How often each of the start's own sentences is offered as a tail, and at most any that it opens.
+_EACH_OWN, _ANY_OPENING = 0.02, 0.1
 _PAIRS = 6000  # Pairs of a head and a tail that one search weighs.
+# Sentences of familiar words read best. Of each few tails the most familiar is offered: of one for
+# each so many sentences that the model has, so that as many stay in use, and of this many at most.
+_IN_USE, _MOST_RIVALS = 2500, 8
 _LENGTHS = 3  # That a search may choose from.
 _PLANNED = 48  # The last words of a text, for which whole sets of lengths are drawn.
 _PLANS = 100
@@ -77,7 +82,7 @@ class Picker:
             return []
         if total is None or total > _PLANNED:
             return sorted(set(self._rng.choice(real, _LENGTHS).tolist()))
-        plans = real.take(self._rng.integers(len(real), size=(_PLANS, _PLANNED // 8)))
+        plans = real[self._rng.integers(len(real), size=(_PLANS, _PLANNED // 8))]
         return sorted(
             set(plans[(plans.cumsum(axis=1) == total).any(axis=1), 0][:_LENGTHS].tolist())
         )
@@ -98,7 +103,7 @@ class Picker:
     def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
         count = _TAILS * wish.breadth * max(_FEW_HEADS // len(for_heads), 1)
-        tails = self._tails(for_tails, wish.wanted).cheapest(count)
+        tails = self._tails(for_tails, wish.wanted, count)
         heads = self._heads(self._some(for_heads), tails)
         # A sentence may also keep its own head, and be changed by swaps alone.
         own = tails.take(tails.starts >= self._own).cheapest(_TAILS)
@@ -139,23 +144,25 @@ class Picker:
         if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
             return pick
         # `The cook` can take the place of `He`, which opens far more sentences to `The`.
-        more = self._tails(others, [length - 1 for length in wish.wanted])
-        more = more.cheapest(len(pick.tails.starts))
-        more = Parts(more.starts - 1, more.lengths + 1, more.costs + costs.EXTENDED)
+        count = 2 * len(pick.tails.starts)
+        more = self._tails(others, [length - 1 for length in wish.wanted], 2 * count)
+        cost = more.costs + costs.of_extending(self._model, self._model.ids.take(more.starts + 1))
+        more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(count)
         return pick._replace(tails=more.beside(pick.tails), extended=len(more.starts))
 
     def _pick_for(self, wish: Wish, heads: Parts, others: range, before: int) -> Pick:
         """Tails for these heads, each of which has so many words before the start."""
         least, few = before + len(wish.start.words), len(heads.starts) < 2 * _FEW_HEADS
         sizes = range(least, max(0 if few else LONGEST_COPY, least + 2) + 1)
-        count = min(max(len(self._all) // 100, _TAILS), _TAILS_FOR_A_START) * wish.breadth
-        count *= max(_FEW_HEADS // len(heads.starts), 1)
-        tails = self._tails(others, wish.wanted).cheapest(count)
+        count = _TAILS_FOR_A_START * max(_FEW_HEADS // len(heads.starts), 1)
+        count = max(min(count, round(len(self._all) * _OFFERED)), _TAILS) * wish.breadth
+        tails = self._tails(others, wish.wanted, count)
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
         fitting = np.flatnonzero(
             (heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths, kind="table")
         )
-        offered = wish.breadth > 2 or self._rng.random() < min(len(fitting) * _EACH_OWN, _ANY_OWN)
+        chance = min(len(fitting) * _EACH_OWN, 1 if before else _ANY_OPENING)
+        offered = wish.breadth > 2 or self._rng.random() < chance
         own = heads.take(self._rng.permutation(fitting)[: int(offered)])
         return Pick(self._heads(heads, tails).beside(own), tails.beside(own), sizes)
 
@@ -194,18 +201,25 @@ class Picker:
         places = np.concatenate([draw(span, _SAMPLE // 2, self._rng) for span in spans])
         return model.order.take(places).astype(np.int64)
 
-    def _tails(self, numbers: range, wanted: Sequence[int]) -> Parts:
-        """Sentences of these lengths, or longer ones cut to them."""
+    def _tails(self, numbers: range, wanted: Sequence[int], count: int) -> Parts:
+        """So many sentences of these lengths, or longer ones cut to them."""
         whole, lengths = self._some(numbers), np.array(wanted)
-        longest = lengths.searchsorted(whole.lengths, "right") - 1
-        # A small model can afford to have each sentence at several lengths.
-        times = min(max(_SAMPLE // len(longest), 1), len(lengths))
-        choices = (longest - np.arange(times)[:, None]).ravel()
-        usable = np.flatnonzero(choices >= 0)
-        tails = self._sentences.ending(
-            whole.take(usable % len(longest)), lengths.take(choices.take(usable))
-        )
-        return self._weigh(tails)
+        length, sentence = np.nonzero(lengths[:, None] <= whole.lengths)
+        tails = self._sentences.ending(whole.take(sentence), lengths.take(length))
+        usable = len(numbers) * np.count_nonzero(whole.lengths <= LONGEST) / len(whole.lengths)
+        rivals = min(max(usable / _IN_USE, 1), _MOST_RIVALS)
+        tails = self._weigh(tails).cheapest(round(count * rivals))
+        if len(tails.starts) <= count:
+            return tails
+        return tails.take((tails.costs + self._rarity(tails)).argsort()[:count])
+
+    def _rarity(self, parts: Parts) -> Floats:
+        """The mean of each part's words."""
+        places = np.arange(parts.lengths.max())[:, None]
+        words = self._model.ids.take(parts.starts + places, mode="clip")
+        rarities = self._model.derived(costs.rarities).take(words) * (places < parts.lengths)
+        mean: Floats = rarities.sum(axis=0) / parts.lengths
+        return mean
 
     def _weigh(self, parts: Parts) -> Parts:
         chance = np.float32(costs.NOISE) * self._rng.random(len(parts.starts), np.float32)

@@ -22,6 +22,7 @@ from bot.markov.writing.auto.support import Source
 from bot.markov.writing.auto.swaps import best_swap
 
 _REPEAT = 4  # Words in a row that a text should not say twice.
+_HOPELESS = 1.3  # Times the guess at its swaps, by which a draft must promise to be better.
 _MOST_DRAFTS = 12  # Looked at in one search, to find a few that are not refused at sight.
 
 
@@ -67,6 +68,8 @@ class Maker:
             typed = range(place, place + len(start.words))
             draft.words[typed.start : typed.stop] = start.words
             budget = to_beat * max(len(draft.words), LONGEST_COPY)
+            if draft.cost + _HOPELESS * draft.ahead > budget:
+                continue
             if sentence := self._finish(draft, typed, start, budget):
                 to_beat = min(to_beat, sentence.rate)
                 yield sentence

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import Bytes, CharacterTable, Flags, Ids, chunks, code_points
+from bot.markov.arrays import Bytes, CharacterTable, Ids, chunks, code_points
 from bot.markov.index.model import END, GAP
 from bot.markov.index.vocabulary import Vocabulary
 from bot.markov.pacing import checkpoint
@@ -24,6 +24,11 @@ def _case_of(character: str) -> int:
     return {"Ll": LOWER, "Lu": UPPER, "Nd": DIGIT}.get(category, CASELESS)
 
 
+@CharacterTable
+def _is_semicolon(character: str) -> int:
+    return "SEMICOLON" in unicodedata.name(character, "")
+
+
 class Spelling(NamedTuple):
     """Arrays by word id. Those of type `Ids` hold hashes, which are only good for comparing."""
 
@@ -32,7 +37,7 @@ class Spelling(NamedTuple):
     suffix2: Ids
     suffix3: Ids
     marks: Ids  # The punctuation around the letters, or 0.
-    pauses: Flags  # Whether there is any after them.
+    pauses: Bytes  # 1 if there is any after them, and 2 for a semicolon.
     case: Bytes
 
 
@@ -70,4 +75,5 @@ def _read(lines: str) -> Spelling:
     suffix2 = suffix1 * _BASE + letters.take(np.maximum(last - 1, first))
     suffix3 = suffix2 * _BASE + letters.take(np.maximum(last - 2, first))
     stem = (suffix3 * _BASE + letters.take(first)) * _BASE + (last - first).astype(np.uint32)
-    return Spelling(stem, suffix1, suffix2, suffix3, marks, last < stops - 1, case)
+    pauses = _is_semicolon(codes.take(stops - 1)) + (last < stops - 1)
+    return Spelling(stem, suffix1, suffix2, suffix3, marks, pauses, case)

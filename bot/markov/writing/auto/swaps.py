@@ -15,10 +15,10 @@ from bot.markov.writing.auto.likeness import likeness_of
 
 _LONGEST_SWAP = 2
 # How many words are tried that follow any word, the same word, and the same two words.
-_SAMPLES = 6, 56, 28
-_FAMILIAR = 100  # A word's count, from which a larger one makes it read no smoother.
-_NOISES = 127  # Random numbers drawn for the words, by id modulo this.
-_OFFSETS = np.arange(-1, _LONGEST_SWAP + 1)[:, None]
+_SAMPLES = 10, 200, 80
+_NOISES, _SLOTS = 128, 4096  # Small tables stand for all words, which go by their last bits.
+_BEFORE = 2  # Words that are compared ahead of a swap.
+_OFFSETS = np.arange(-_BEFORE, _LONGEST_SWAP + 1)[:, None]
 
 
 class Swap(NamedTuple):
@@ -37,53 +37,47 @@ def best_swap(
 ) -> Swap | None:
     """A swap that begins within the `copy`, and changes no word that was `typed`."""
     likeness, length = model.derived(likeness_of), len(words)
-    places = np.array(copy) + _OFFSETS
+    places = np.arange(copy.start, copy.stop) + _OFFSETS
     ours = np.array([*words, *[END] * (_LONGEST_SWAP + 1)], np.uint32).take(places)
-    before, old = ours[0], ours[1:, :, None]
-    positions = _candidates(model, words, copy, rng)
-    theirs = model.ids.take(positions + _OFFSETS[:, None], mode="clip")
+    theirs = model.ids.take(_candidates(model, words, copy, rng) + _OFFSETS[:, None], mode="clip")
+    old, new = ours[_BEFORE:, :, None], theirs[_BEFORE:]
     if not model.is_chat:  # What follows a sentence's end is of no account.
-        theirs[1:][(places[1:] >= length)] = END
+        new[places[_BEFORE:] >= length] = END
 
     jump_after, jump_before = (
         (costs.JUMP_AFTER_SWAP, costs.JUMP_BEFORE_SWAP) if may_jump else (np.inf, np.inf)
     )
-    doubt, changed = (
-        table[:, :, 0] for table in costs.doubt_about(likeness, old, theirs[1:], jump_after)
-    )
-    doubt += np.where(theirs[0] == before[:, None], np.float32(0), np.float32(jump_before))
-    doubt += costs.BINDING_PLACE * likeness.binding_next.take(likeness.kind.take(before))[:, None]
-    earlier = np.array([words[place - 2] if place > 1 else END for place in copy])[:, None]
-    doubt += np.float32(costs.OTHER_CONTEXT) * (
-        model.ids.take(positions - 2, mode="clip") != earlier
+    doubt, changed = (table[:, :, 0] for table in costs.doubt_about(model, old, new, jump_after))
+    other_earlier, other_last = theirs[:_BEFORE] != ours[:_BEFORE, :, None]
+    doubt += (
+        np.where(other_last, np.float32(jump_before), np.float32(0))
+        + costs.OTHER_CONTEXT * other_earlier
+        + costs.BINDING_PLACE * likeness.binding_next.take(likeness.kind.take(ours[1]))[:, None]
     )
     cost = costs.of_doubt(doubt)
-    cost += costs.REPEATED_WORD * (theirs[1] == np.array(words, np.uint32)[:, None, None]).any(
-        axis=0
-    )
-    counts = [model.rows[1:].take(ids) - model.rows.take(ids) for ids in (old[0], theirs[1])]
-    rarer = np.log(counts[0].clip(1, _FAMILIAR) / counts[1].clip(1, _FAMILIAR), dtype=np.float32)
-    last = places[1:-1]
+    first = new[0].astype(np.intp)
+    in_sentence = np.zeros(_SLOTS, np.float32)
+    in_sentence[likeness.stem.take(words) % _SLOTS] = costs.REPEATED_WORD
+    cost += in_sentence.take(likeness.stem.take(first) & _SLOTS - 1)
+
+    last, limit = places[_BEFORE:-1], longest_allowed(length, model.is_chat)
     barred = np.logical_or.accumulate(
         (last >= length) | ((typed.start <= last) & (last < typed.stop))
     )
-    limit = longest_allowed(length, model.is_chat)
-    barred |= _OFFSETS[2:] + 1 > limit
+    barred[limit:] = True
     needed = np.where(barred, np.inf, costs.of_copy(length - 1 - last, limit))
+    rarities = model.derived(costs.rarities)
+    rarer = costs.RARER * (rarities.take(first) - rarities.take(old[0]))
     # By word, or a word that was drawn many times would always have the least.
-    noise = costs.NOISE * (1 - rng.random(_NOISES, np.float32)).take(theirs[1] % _NOISES)
-    fits = np.logical_and.accumulate(
-        likeness.marks.take(theirs[1:-1]) == likeness.marks.take(old[:-1])
-    )
-    outlook = np.where(
-        changed[0] & changed[:-1] & fits,
-        cost + noise * (0.5 + cost) + costs.RARER * rarer + needed[..., None],
-        np.inf,
-    )
+    noise = (costs.NOISE * (1 - rng.random(_NOISES, np.float32))).take(first & _NOISES - 1)
+    fits = likeness.marks.take(new[:-1]) == likeness.marks.take(old[:-1])
+    fits[0] &= changed[0]
+    fits[1] &= fits[0] & changed[1]
+    outlook = np.where(fits, cost + noise * (0.5 + cost) + rarer + needed[..., None], np.inf)
     size, place, column = best = np.unravel_index(outlook.argmin(), outlook.shape)
     if outlook[best] == np.inf:
         return None
-    return Swap(float(cost[best]), copy[place], theirs[1 : size + 2, place, column].tolist())
+    return Swap(float(cost[best]), copy[place], new[: size + 1, place, column].tolist())
 
 
 def _candidates(model: Model, words: list[int], copy: range, rng: np.random.Generator) -> Indices:

@@ -10,12 +10,12 @@ from bot.markov.text import quotes
 from bot.markov.text.words import join
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import SHORTEST_NEW
+from bot.markov.writing.auto.parts import LONGEST
 from bot.markov.writing.auto.picking import Start, Wish
 from bot.markov.writing.auto.sentence import Maker, Sentence
 from bot.markov.writing.auto.support import Source, wants_support
 
-_LONGEST = 26  # Words in a sentence. Each seven of them need another change, which may break it.
-_ANY_LENGTH = range(SHORTEST_NEW, _LONGEST + 1)
+_ANY_LENGTH = range(SHORTEST_NEW, LONGEST + 1)
 _SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
 _ONE_MESSAGE = 16  # So many words of chat read better as one message than as several.
 _DRAFTS = 2  # Finished in each search, and a few more in the widest.
@@ -23,7 +23,7 @@ _LONGEST_CLOSING = 16  # Words in the sentence that fills a text's last characte
 _CLOSINGS = 8  # So many are tried.
 # Ever less fussy searches: whether only the wanted lengths will do, the breadth, and the patience,
 # which is how many times a good cost is then accepted.
-_SEARCHES = (True, 1, 1.7), (True, 1, 3.5), (False, 2, 8), (False, 16, 100), (False, 100, 100)
+_SEARCHES = (True, 1, 1.3), (True, 1, 2.7), (False, 2, 6), (False, 16, 80), (False, 100, 80)
 _NO_START = Start()
 
 
@@ -55,7 +55,7 @@ class Writer:
         while count:
             lengths = [
                 n
-                for n in range(1, _LONGEST + 1)
+                for n in range(1, LONGEST + 1)
                 if n == count or SHORTEST_NEW <= n <= count - SHORTEST_NEW
             ]
             wanted = [n for n in self._usual(_ANY_LENGTH, start, count) if n in lengths]
@@ -97,7 +97,7 @@ class Writer:
         for _ in range(_CLOSINGS):
             if length > _LONGEST_CLOSING:
                 sentence = self._any(
-                    range(SHORTEST_NEW, min(length - _SHORTEST_LAST, _LONGEST)), start
+                    range(SHORTEST_NEW, min(length - _SHORTEST_LAST, LONGEST)), start
                 )
             else:
                 length = max(length, fewest)
