@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Ids = NDArray[np.uint32]
 Indices = NDArray[np.int64]
+Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Item = TypeVar("Item", bound=np.generic)

@@ -108,6 +108,10 @@ class Model(Text):
             self._tables[make] = make(self)
         return cast(Table, self._tables[make])
 
+    def keep(self, make: Callable[["Model"], Table], table: Table) -> None:
+        """Has `derived` give a table that was made before."""
+        self._tables[make] = table
+
     @property
     def derivations(self) -> list[Callable[["Model"], Sized]]:
         """The functions that `derived` has been given so far."""

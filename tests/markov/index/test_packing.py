@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bot.markov.index import packing
 from bot.markov.index.build import model_of
 from bot.markov.index.editing import censored, without
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.packing import pack, unpack
 from tests.markov.making import assert_same, chatter, learn, texts
 
@@ -16,6 +17,16 @@ from tests.markov.making import assert_same, chatter, learn, texts
 def test_round_trip(passages):
     model = learn(passages)
     assert_same(unpack(bytes(pack(model))), model)
+
+
+def test_a_large_model_is_stored_with_its_likeness(monkeypatch):
+    model = learn(chatter(500))
+    assert not unpack(pack(model)).derivations
+    monkeypatch.setattr(packing, "WITH_LIKENESS", model.words)
+    loaded = unpack(pack(model))
+    assert loaded.derivations == [likeness_of]
+    for name, table in vars(likeness_of(model)).items():
+        np.testing.assert_array_equal(vars(loaded.derived(likeness_of))[name], table, strict=True)
 
 
 def test_nothing_is_copied():

@@ -9,8 +9,13 @@ from benchmarks.measures import distinct_share, grams, is_complete, longest_copy
 from benchmarks.texts import model_of, passages
 from bot.markov.index.model import FIRST_WORD
 from bot.markov.text.words import ends_sentence, split
+from bot.markov.writing.auto import costs
 from tests.markov.making import chatter, learn
 from tests.markov.saying import corpus, corpus_text, say
+
+
+def find(model, *words):
+    return list(map(model.vocabulary.find, words))
 
 
 def some_words(model, count):
@@ -155,6 +160,32 @@ def test_a_lower_case_start_goes_on_as_sentences_do_that_open_with_it():
     said = [say(corpus("knight"), seed, "the", 30).split() for seed in range(40)]
     assert {words[0] for words in said} == {"the"}
     assert sum(words[1] in after_capital for words in said) > 30
+
+
+def test_the_clause_after_a_semicolon_serves_as_a_sentence():
+    pairs = [(a, b) for a in ("cook", "king", "cat", "mule") for b in ("soup", "hay", "pie", "jam")]
+    opening = "The {} went on " + "and on " * 15
+    source = [f"{opening.format(a)}for {b}; the {a} ate the {b} at home." for a, b in pairs]
+    model = model_of([" ".join(source)])
+    said = [say(model, seed, words=7) for seed in range(20)]
+    assert all(re.fullmatch(r"The \w+ \w+ the \w+ at home\.", text) for text in said), said
+
+
+def test_a_start_takes_the_place_of_a_subject_rather_than_an_adverb():
+    model = corpus("knight")
+    in_he_was, in_then_he = costs.of_extending(model, np.array(find(model, "was", "he")))
+    assert in_then_he > in_he_was + 2
+
+
+def test_a_large_model_prefers_familiar_words(monkeypatch):
+    def share_of_rare_words():
+        model = model_of(corpus_text("knight"))
+        said = " ".join(say(model, seed, words=30) for seed in range(60)).split()
+        return np.mean([model.count(word or 0) < 3 for word in find(model, *said)])
+
+    as_small = share_of_rare_words()
+    monkeypatch.setattr(costs, "_CHOOSY", 100)
+    assert share_of_rare_words() < 0.9 * as_small
 
 
 def test_other_capitals_or_quotes_do_not_make_a_sentence_new():

@@ -10,30 +10,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.arrays import Flags, Ids
+from bot.markov.arrays import Flags, Floats, Ids, Indices
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import FIRST_WORD, Model
-from bot.markov.writing.auto.likeness import Floats, likeness_of
 
 # The doubt about words in the place of others. Distances run from 0, for the same word, to about 1.
 _LEAST = 0.02  # The squared distance between two words of one kind.
 _OTHER_CASE = np.float32(0.15)  # Added to a distance.
 _OTHER_ENDING = np.float32(0.1)  # Likewise for the last letter, and again for the last two.
-_WORST_WORD = 2.0  # Times the largest distance, since one misfit is enough to break a sentence.
-_BINDING = 0.55  # For each word that binds the next, as verbs and prepositions do.
+_WORST_WORD = 2.6  # Times the largest distance, since one misfit is enough to break a sentence.
+_BINDING = 1.6  # For each word that binds the next, as verbs and prepositions do.
 _COMMON = 0.002  # A word with a larger share of the text is mostly there for the grammar.
-_GRAMMAR_WORD = np.float32(0.25)
+_GRAMMAR_WORD = np.float32(0.5)
 _RARE_WORD = np.float32(0.2)  # Little is known about it.
 _OTHER_MARKS = np.float32(1.5)
 _NEXT_WORD = 0.75  # Times the distance between the words that came next in the two sentences.
-BINDING_PLACE = 1.5  # Times how much the words bind that usually stand where a swap begins.
+BINDING_PLACE = 2.2  # Times how much the words bind that usually stand where a swap begins.
 # A swap's word was seen after the last word, but not after the last two.
-OTHER_CONTEXT = np.float32(0.25)
-JOIN = 0.4  # The same for a join, as a flat amount.
+OTHER_CONTEXT = np.float32(0.35)
+JOIN = 0.6  # The same for a join, as a flat amount.
 # A jump makes neighbours of two words that never were.
 JUMP_AFTER_SWAP = 0.45
 JUMP_AT_JOIN = 1.0
 JUMP_BEFORE_SWAP = 1.5
-_USUAL_DOUBT = 2.2
+_USUAL_DOUBT = 3.2
 
 # The cost of a part of a sentence.
 # It is to open a sentence, but stood after no punctuation, a comma or the like, or a semicolon.
@@ -42,8 +42,9 @@ BEFORE_START = 0.1  # The share of that which counts for a word that is then dro
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
-NOISE = 0.85  # The most that chance adds, so that the same few parts do not always win.
+NOISE = 0.8  # The most that chance adds, so that the same few parts do not always win.
 _EXTENDED = 0.25  # It has the start put before its own first word.
+_RARE_TAIL, _RISKY_TAIL = 2.0, 1.5  # See `of_tails`.
 _OPENS_OFTEN, _NO_SUBJECT = 0.04, 4.0  # See `of_extending`.
 
 # The cost of a sentence.
@@ -54,7 +55,7 @@ MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
 DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
-RARER = 0.18  # Times how much rarer a swap's word is than the one it replaces. See `rarities`.
+RARER = 0.27  # Times how much rarer a swap's word is than the one it replaces. See `rarities`.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0  # It is a real one of under five words.
@@ -63,9 +64,11 @@ NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
 USUAL = 0.21  # For each word. A longer tail is allowed so much more.
 GOOD = 0.27  # For each word. A sentence that costs no more is taken without looking further.
 _FAMILIAR = 0.005  # A word's share of the text, from which a larger one makes it read no smoother.
-_CHOOSY = 20_000  # Words in a model, from which rare ones begin to cost.
-# By how many words a copy is too long: one swap, and another for each six.
-_OF_EXCESS = np.array([0, *(0.7 + excess / 6 for excess in range(1, 40))], np.float32)
+_CHOOSY = 8000  # Words in a model, from which rare ones begin to cost.
+_WORDS_TO_A_SWAP = 6
+_OF_EXCESS = np.array(
+    [0, *(0.7 + excess / _WORDS_TO_A_SWAP for excess in range(1, 40))], np.float32
+)
 
 
 def rarities(model: Model) -> Floats:
@@ -77,6 +80,22 @@ def rarities(model: Model) -> Floats:
     counts = np.diff(model.rows).astype(np.float32).clip(1, familiar)
     table: Floats = np.log(familiar / counts) * math.log10(max(model.words / _CHOOSY, 1))
     return table
+
+
+def of_tails(model: Model, starts: Indices, lengths: Indices) -> Floats:
+    """What speaks against sentences: rare words, and no safe places for swaps."""
+    likeness, places = model.derived(likeness_of), np.arange(2 + 4 * _WORDS_TO_A_SWAP)[:, None]
+    ids, within = model.ids.take(starts + places, mode="clip").astype(np.intp), places < lengths
+    rarity = (model.derived(rarities).take(ids) * within).sum(axis=0) / lengths
+    kinds = likeness.kind.take(ids).astype(np.intp)
+    doubt = model.derived(_wariness).take(kinds[2:])
+    doubt += BINDING_PLACE * likeness.binding_next.take(kinds[1:-1])
+    # Past the first two words come four stretches. Each that is half full needs a swap.
+    stretches = np.where(within[2:], doubt, np.inf).reshape(-1, _WORDS_TO_A_SWAP, len(lengths))
+    needed = within[4::_WORDS_TO_A_SWAP]
+    risk = stretches.min(axis=1).sum(axis=0, where=needed) / needed.sum(axis=0).clip(min=1)
+    cost: Floats = _RARE_TAIL * rarity + _RISKY_TAIL * risk
+    return cost
 
 
 def of_extending(model: Model, second_words: Ids) -> Floats:

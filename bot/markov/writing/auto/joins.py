@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import FIRST_WORD, Model
+from bot.markov.index.spelling import CAPITALS
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import fewest_changes, longest_allowed
-from bot.markov.writing.auto.likeness import likeness_of
 from bot.markov.writing.auto.picking import Pick
-from bot.markov.writing.auto.spelling import CAPITALS
 
 _NEVER = np.float32(np.inf)
 

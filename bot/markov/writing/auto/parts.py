@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import Flags, Ids, Indices
+from bot.markov.arrays import Flags, Floats, Ids, Indices
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import DEPTH, END, GAP, Model
+from bot.markov.index.spelling import LOWER, MARK
 from bot.markov.writing.auto import costs
-from bot.markov.writing.auto.likeness import Floats, likeness_of
-from bot.markov.writing.auto.spelling import LOWER, MARK
 
 LONGEST = 26  # Words in a new sentence. Each seven of them need another change, which may break it.
 _UNPUNCTUATED = 200  # With more words than this to a sentence, the text is cut at intervals.

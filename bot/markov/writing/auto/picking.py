@@ -10,7 +10,6 @@ from bot.markov.arrays import Indices
 from bot.markov.index.model import FIRST_WORD
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import LONGEST_COPY, SHORTEST_NEW
-from bot.markov.writing.auto.likeness import Floats
 from bot.markov.writing.auto.parts import LONGEST, Parts, Sentences, draw
 from bot.markov.writing.auto.support import Source
 
@@ -22,11 +21,11 @@ _TAILS_FOR_A_START = 6  # Few open as the start does.
 _OFFERED = 0.005  # But no more than this share of the sentences.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
 # How often each of the start's own sentences is offered as a tail, and at most any that it opens.
-_EACH_OWN, _ANY_OPENING = 0.02, 0.1
+_EACH_OWN, _ANY_OPENING = 0.02, 0.06
 _PAIRS = 6000  # Pairs of a head and a tail that one search weighs.
-# Sentences of familiar words read best. Of each few tails the most familiar is offered: of one for
-# each so many sentences that the model has, so that as many stay in use, and of this many at most.
-_IN_USE, _MOST_RIVALS = 2500, 8
+# A large model offers only the best of every few tails, but keeps so many of its sentences in use.
+# With a start that is more, since few of them will suit it.
+_IN_USE, _IN_USE_FOR_A_START, _MOST_RIVALS = 1500, 7000, 12
 _LENGTHS = 3  # That a search may choose from.
 _PLANNED = 48  # The last words of a text, for which whole sets of lengths are drawn.
 _PLANS = 100
@@ -103,7 +102,7 @@ class Picker:
     def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
         count = _TAILS * wish.breadth * max(_FEW_HEADS // len(for_heads), 1)
-        tails = self._tails(for_tails, wish.wanted, count)
+        tails = self._tails(for_tails, wish.wanted, count, _IN_USE)
         heads = self._heads(self._some(for_heads), tails)
         # A sentence may also keep its own head, and be changed by swaps alone.
         own = tails.take(tails.starts >= self._own).cheapest(_TAILS)
@@ -145,7 +144,8 @@ class Picker:
             return pick
         # `The cook` can take the place of `He`, which opens far more sentences to `The`.
         count = 2 * len(pick.tails.starts)
-        more = self._tails(others, [length - 1 for length in wish.wanted], 2 * count)
+        shorter = [length - 1 for length in wish.wanted]
+        more = self._tails(others, shorter, 2 * count, _IN_USE_FOR_A_START)
         cost = more.costs + costs.of_extending(self._model, self._model.ids.take(more.starts + 1))
         more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(count)
         return pick._replace(tails=more.beside(pick.tails), extended=len(more.starts))
@@ -156,7 +156,7 @@ class Picker:
         sizes = range(least, max(0 if few else LONGEST_COPY, least + 2) + 1)
         count = _TAILS_FOR_A_START * max(_FEW_HEADS // len(heads.starts), 1)
         count = max(min(count, round(len(self._all) * _OFFERED)), _TAILS) * wish.breadth
-        tails = self._tails(others, wish.wanted, count)
+        tails = self._tails(others, wish.wanted, count, _IN_USE_FOR_A_START)
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
         fitting = np.flatnonzero(
             (heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths, kind="table")
@@ -201,25 +201,18 @@ class Picker:
         places = np.concatenate([draw(span, _SAMPLE // 2, self._rng) for span in spans])
         return model.order.take(places).astype(np.int64)
 
-    def _tails(self, numbers: range, wanted: Sequence[int], count: int) -> Parts:
+    def _tails(self, numbers: range, wanted: Sequence[int], count: int, in_use: int) -> Parts:
         """So many sentences of these lengths, or longer ones cut to them."""
         whole, lengths = self._some(numbers), np.array(wanted)
         length, sentence = np.nonzero(lengths[:, None] <= whole.lengths)
         tails = self._sentences.ending(whole.take(sentence), lengths.take(length))
         usable = len(numbers) * np.count_nonzero(whole.lengths <= LONGEST) / len(whole.lengths)
-        rivals = min(max(usable / _IN_USE, 1), _MOST_RIVALS)
+        rivals = min(max(usable / in_use, 1), _MOST_RIVALS)
         tails = self._weigh(tails).cheapest(round(count * rivals))
         if len(tails.starts) <= count:
             return tails
-        return tails.take((tails.costs + self._rarity(tails)).argsort()[:count])
-
-    def _rarity(self, parts: Parts) -> Floats:
-        """The mean of each part's words."""
-        places = np.arange(parts.lengths.max())[:, None]
-        words = self._model.ids.take(parts.starts + places, mode="clip")
-        rarities = self._model.derived(costs.rarities).take(words) * (places < parts.lengths)
-        mean: Floats = rarities.sum(axis=0) / parts.lengths
-        return mean
+        outlook = tails.costs + costs.of_tails(self._model, tails.starts, tails.lengths)
+        return tails.take(outlook.argsort()[:count])
 
     def _weigh(self, parts: Parts) -> Parts:
         chance = np.float32(costs.NOISE) * self._rng.random(len(parts.starts), np.float32)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import GAP
+from bot.markov.index.spelling import CAPITALS
 from bot.markov.pacing import checkpoint
 from bot.markov.text import quotes
 from bot.markov.text.words import is_unspaced, join
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, is_short_copy, too_like
 from bot.markov.writing.auto.joins import Draft, joins
-from bot.markov.writing.auto.likeness import likeness_of
 from bot.markov.writing.auto.picking import Picker, Start, Wish
-from bot.markov.writing.auto.spelling import CAPITALS
 from bot.markov.writing.auto.support import Source
 from bot.markov.writing.auto.swaps import best_swap
 

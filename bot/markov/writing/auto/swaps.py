@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.markov.arrays import Indices
+from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import END, Model
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import longest_allowed
-from bot.markov.writing.auto.likeness import likeness_of
 
 _LONGEST_SWAP = 2
 # How many words are tried that follow any word, the same word, and the same two words.
-_SAMPLES = 10, 200, 80
+_SAMPLES = 8, 150, 60
 _NOISES, _SLOTS = 128, 4096  # Small tables stand for all words, which go by their last bits.
 _BEFORE = 2  # Words that are compared ahead of a swap.
 _OFFSETS = np.arange(-_BEFORE, _LONGEST_SWAP + 1)[:, None]

@@ -10,22 +10,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.arrays import Bytes, Ids, Indices
+from bot.markov.arrays import Bytes, Floats, Ids, Indices
 from bot.markov.index.model import END, Model
+from bot.markov.index.spelling import CASES, spelling_of
 from bot.markov.pacing import checkpoint
-from bot.markov.writing.auto.spelling import CASES, spelling_of
-
-Floats = NDArray[np.float32]
 
 _SAMPLE = 150_000  # Words of the text that are read, however long it is.
 _KNOWN = 5  # A word seen so often is a kind of its own.
-_DIMENSIONS = 12
+DIMENSIONS = 12
 _SUFFIX_SLOTS = 65_521
 _OFTEN = 0.3  # The share of its places at which a word ends a phrase, if it binds nothing.
 
 
 @dataclass(frozen=True)
 class Likeness:
+    """A large model is stored with it, so a change needs a new `packing.VERSION`."""
+
     # By kind of word:
     vectors: Floats  # Of length 1.
     opening: Floats  # The share of its places at which it opens a sentence.
@@ -76,16 +76,16 @@ def likeness_of(model: Model) -> Likeness:
     checkpoint()
     table = np.concatenate([left, right], axis=1, dtype=np.float32)
     seen = np.bincount(kind, counts, kinds).astype(np.float32)
-    opening = table[:, 0] / (seen + 2)
+    opening: Floats = table[:, 0] / (seen + 2)
     closing = (table[:, neighbours] + table[:, neighbours + 1] + _OFTEN) / (seen + 2)
     binding = (1 - closing / _OFTEN).clip(min=0)
     previous = kind.take(before).astype(np.intp)
     totals = np.bincount(previous, binding.astype(float).take(rows), kinds) + binding.mean()
     binding_next = (totals / (np.bincount(previous, minlength=kinds) + 1)).astype(np.float32)
-    share = seen / (len(words) + 1)
+    share = seen / np.float32(len(words) + 1)
     share[kind[np.bincount(stem, counts).take(stem) < _KNOWN]] = 0
     suffix1, suffix2 = (suffix.astype(np.uint8) for suffix in suffixes[:2])
-    by_kind: tuple[Floats, ...] = _vectors(table, seen), opening, binding, share, binding_next
+    by_kind = _vectors(table, seen), opening, binding, share, binding_next
     return Likeness(*by_kind, kind, stem, suffix1, suffix2, marks, pauses, case)
 
 
@@ -117,11 +117,11 @@ def _vectors(table: Floats, seen: Floats) -> Floats:
     rows *= scale[:, None]
     # Repeated multiplying finds the main directions, in a fraction of the time that all would take.
     products = (rows.T @ rows).astype(float)
-    basis = np.random.default_rng(0).standard_normal((len(products), 2 * _DIMENSIONS))
+    basis = np.random.default_rng(0).standard_normal((len(products), 2 * DIMENSIONS))
     for _ in range(3):
         basis, _ = np.linalg.qr(products @ (products @ basis))
     _, within = np.linalg.eigh(basis.T @ products @ basis)
-    return _unit(rows @ (basis @ within[:, -_DIMENSIONS:]).astype(np.float32))
+    return _unit(rows @ (basis @ within[:, -DIMENSIONS:]).astype(np.float32))
 
 
 def _unit(rows: Floats) -> Floats:
