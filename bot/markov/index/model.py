@@ -20,7 +20,7 @@ __all__ = ["DEPTH", "END", "FIRST_WORD", "GAP", "Model", "Text"]
 DEPTH = 8
 _SHORT_PASSAGE = 100
 # What Python's own objects weigh, which is most of a tiny model.
-_MODEL_OVERHEAD = 2400
+_MODEL_OVERHEAD = 3000
 _TABLE_OVERHEAD = 600
 
 

@@ -10,12 +10,9 @@ from benchmarks.texts import model_of, passages
 from bot.markov.index.model import FIRST_WORD
 from bot.markov.text.words import ends_sentence, split
 from bot.markov.writing.auto import costs
+from bot.markov.writing.auto.parts import Sentences
 from tests.markov.making import chatter, learn
 from tests.markov.saying import corpus, corpus_text, say
-
-
-def find(model, *words):
-    return list(map(model.vocabulary.find, words))
 
 
 def some_words(model, count):
@@ -59,7 +56,7 @@ def test_no_sentence_of_five_words_stands_in_the_source(name):
 
 def test_there_is_speech_and_there_are_short_and_long_sentences():
     text = say(corpus("knight"), words=1000)
-    lengths = [len(sentence.split()) for sentence in re.split(r"(?<=[.!?]) ", text)]
+    lengths = [len(sentence.split()) for sentence in re.findall(r"\S.*?[.!?]\"?(?=\s|$)", text)]
     assert text.count('"') > 20
     assert min(lengths) < 7 and max(lengths) > 18
 
@@ -162,30 +159,41 @@ def test_a_lower_case_start_goes_on_as_sentences_do_that_open_with_it():
     assert sum(words[1] in after_capital for words in said) > 30
 
 
-def test_the_clause_after_a_semicolon_serves_as_a_sentence():
-    pairs = [(a, b) for a in ("cook", "king", "cat", "mule") for b in ("soup", "hay", "pie", "jam")]
-    opening = "The {} went on " + "and on " * 15
-    source = [f"{opening.format(a)}for {b}; the {a} ate the {b} at home." for a, b in pairs]
-    model = model_of([" ".join(source)])
-    said = [say(model, seed, words=7) for seed in range(20)]
-    assert all(re.fullmatch(r"The \w+ \w+ the \w+ at home\.", text) for text in said), said
+@pytest.mark.parametrize(
+    ("ending", "serves"),
+    [
+        ("; the cook ate the soup at home by the fire.", True),
+        (", the cook ate the soup at home by the fire.", False),
+        ("; a fine soup.", False),
+    ],
+)
+def test_a_long_clause_after_a_semicolon_serves_as_a_sentence(ending, serves):
+    sentences = Sentences(model_of([f"The king went out{ending}"]))
+    cut = sentences.ending(sentences.whole(np.array([0])), np.array([ending.count(" ")]))
+    assert (cut.costs[0] == 0) == serves
 
 
-def test_a_start_takes_the_place_of_a_subject_rather_than_an_adverb():
+def test_a_start_takes_the_place_of_a_word_like_it():
     model = corpus("knight")
-    in_he_was, in_then_he = costs.of_extending(model, np.array(find(model, "was", "he")))
-    assert in_then_he > in_he_was + 2
+    start, *others = map(model.vocabulary.find, ["The", "His", "He"])
+    of_his, of_he = costs.of_misfit(model, np.array(others), start)
+    assert of_his < of_he
 
 
-def test_a_large_model_prefers_familiar_words(monkeypatch):
-    def share_of_rare_words():
-        model = model_of(corpus_text("knight"))
-        said = " ".join(say(model, seed, words=30) for seed in range(60)).split()
-        return np.mean([model.count(word or 0) < 3 for word in find(model, *said)])
+def test_a_start_goes_before_a_name_but_not_before_other_first_words():
+    model = model_of([corpus_text("knight")[0] + " Tom rode on. It rode on. Perhaps he rode on."])
+    firsts = map(model.vocabulary.find, ["Tom", "It", "Perhaps"])
+    starts = np.array([np.flatnonzero(model.ids == word)[-1] for word in firsts])
+    of_name, *of_others = costs.of_extending(model, starts)
+    assert of_name < min(of_others)
 
-    as_small = share_of_rare_words()
-    monkeypatch.setattr(costs, "_CHOOSY", 100)
-    assert share_of_rare_words() < 0.9 * as_small
+
+def test_a_sentence_of_familiar_words_is_preferred():
+    plain, odd = "The knight looked at the horse.", "The gnu peered at the zither."
+    model = model_of([f"{corpus_text('knight')[0]} {plain} {odd}"])
+    starts = model.sentence_starts[-2:].astype(np.int64)
+    of_plain, of_odd = costs.of_tails(model, starts, np.array([6, 6]))
+    assert of_plain < of_odd
 
 
 def test_other_capitals_or_quotes_do_not_make_a_sentence_new():

@@ -4,7 +4,6 @@ Costs add up, and 1 is the risk of a usual swap. They were set by reading, and b
 gave the new words the same parts to play as the old.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -38,6 +37,7 @@ _USUAL_DOUBT = 3.2
 # The cost of a part of a sentence.
 # It is to open a sentence, but stood after no punctuation, a comma or the like, or a semicolon.
 CUT = np.array([6, 3, 0], np.float32)
+SHORTEST_CLAUSE = 8  # Fewer words after a semicolon are often no sentence.
 BEFORE_START = 0.1  # The share of that which counts for a word that is then dropped.
 UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
 HEADING = 2.0  # For each word in capitals.
@@ -45,7 +45,8 @@ USED = 4.0  # For each time that this text has had it.
 NOISE = 0.8  # The most that chance adds, so that the same few parts do not always win.
 _EXTENDED = 0.25  # It has the start put before its own first word.
 _RARE_TAIL, _RISKY_TAIL = 2.0, 1.5  # See `of_tails`.
-_OPENS_OFTEN, _NO_SUBJECT = 0.04, 4.0  # See `of_extending`.
+_MISFIT, _FITS = 3.0, 0.08  # See `of_misfit`.
+_OPENS_OFTEN, _NO_SUBJECT = 0.02, 4.0  # See `of_extending`.
 
 # The cost of a sentence.
 NEW_WORD = -0.25  # For each that a join brings, so that more is changed where that is safe.
@@ -55,7 +56,7 @@ MENDED = 0.3  # A quote or bracket had to be closed or dropped at its end.
 DROPPED_MARK = 3.0  # Or one had to be dropped before that.
 UNMATCHED = 20.0  # One is inside a word, where it can't be mended.
 REPEAT = 2.0  # Four words in a row, for each time that the text has said them.
-RARER = 0.27  # Times how much rarer a swap's word is than the one it replaces. See `rarities`.
+RARER = 0.22  # For each factor of e by which a swap's word is rarer than the one it replaces.
 REPEATED_WORD = 1.0  # A swap brings one that the sentence has already.
 STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0  # It is a real one of under five words.
@@ -63,8 +64,7 @@ TINY_COPY = 10.0  # It copies more, because a tiny prose text has nothing to swa
 NOT_THEIRS = 5.0  # It has no word that sets the model apart from its support.
 USUAL = 0.21  # For each word. A longer tail is allowed so much more.
 GOOD = 0.27  # For each word. A sentence that costs no more is taken without looking further.
-_FAMILIAR = 0.005  # A word's share of the text, from which a larger one makes it read no smoother.
-_CHOOSY = 8000  # Words in a model, from which rare ones begin to cost.
+_FAMILIAR_COUNT, _FAMILIAR_SHARE = 100, 0.002  # A word that has both reads as smoothly as any.
 _WORDS_TO_A_SWAP = 6
 _OF_EXCESS = np.array(
     [0, *(0.7 + excess / _WORDS_TO_A_SWAP for excess in range(1, 40))], np.float32
@@ -72,13 +72,9 @@ _OF_EXCESS = np.array(
 
 
 def rarities(model: Model) -> Floats:
-    """For `Model.derived`. The cost of each word for being rarer than a familiar one.
-
-    A small model needs all its words if its texts are to differ, and a large one can be choosy.
-    """
-    familiar = np.float32(max(model.words * _FAMILIAR, 1))
-    counts = np.diff(model.rows).astype(np.float32).clip(1, familiar)
-    table: Floats = np.log(familiar / counts) * math.log10(max(model.words / _CHOOSY, 1))
+    """For `Model.derived`. By how many factors of e each word is rarer than a familiar one."""
+    familiar = np.float32(max(_FAMILIAR_COUNT, _FAMILIAR_SHARE * model.words))
+    table: Floats = np.log(familiar / np.diff(model.rows).astype(np.float32).clip(1, familiar))
     return table
 
 
@@ -98,14 +94,24 @@ def of_tails(model: Model, starts: Indices, lengths: Indices) -> Floats:
     return cost
 
 
-def of_extending(model: Model, second_words: Ids) -> Floats:
-    """`The cook` suits the place of `He` in `He left`, but not that of `Then` in `Then he left`.
+def of_misfit(model: Model, words: Ids, start: int) -> Floats:
+    """For each word, the cost of being unlike the start, which is to take its place."""
+    likeness = model.derived(likeness_of)
+    distance = 1 - likeness.vectors @ likeness.vectors[likeness.kind[start]]
+    cost: Floats = _MISFIT * (distance - _FITS).clip(min=0).take(likeness.kind.take(words))
+    return cost
 
-    That shows in the second word, which could open the sentence itself.
+
+def of_extending(model: Model, starts: Indices) -> Floats:
+    """`The cook` can replace `Tom` in `Tom left`, but not a first word such as `It` or `Perhaps`.
+
+    Unlike most names, those are very common, or stand before a word that could open the sentence.
     """
     likeness = model.derived(likeness_of)
-    opening = likeness.opening.take(likeness.kind.take(second_words))
-    cost: Floats = _EXTENDED + _NO_SUBJECT * np.minimum(opening / _OPENS_OFTEN, 1) ** 2
+    first, second = (likeness.kind.take(model.ids.take(starts + place)) for place in (0, 1))
+    is_doubtful = likeness.share.take(first) > _COMMON
+    is_doubtful |= likeness.opening.take(second) > _OPENS_OFTEN
+    cost: Floats = np.where(is_doubtful, _NO_SUBJECT, _EXTENDED).astype(np.float32)
     return cost
 
 

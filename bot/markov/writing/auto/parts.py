@@ -70,7 +70,8 @@ class Sentences:
     def ending(self, whole: Parts, lengths: Indices) -> Parts:
         """The last so many words of each sentence, to be used as if they were all of one."""
         starts = whole.starts + whole.lengths - lengths
-        cut = costs.CUT.take(self._pauses.take(self._ids.take(starts - 1)))
+        pauses = self._pauses.take(self._ids.take(starts - 1))
+        cut = costs.CUT.take(np.minimum(pauses, 1 + (lengths >= costs.SHORTEST_CLAUSE)))
         return Parts(starts, lengths, whole.costs + cut * (starts > whole.starts))
 
     def onward(self, positions: Indices | Ids) -> Parts:

@@ -17,8 +17,7 @@ _SAMPLE = 600  # Sentences, or places of the start, from which parts are picked.
 _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the share.
 # Some tails join better than others, and would be in every text if many were on offer.
 _TAILS = 3
-_TAILS_FOR_A_START = 6  # Few open as the start does.
-_OFFERED = 0.005  # But no more than this share of the sentences.
+_CONSIDERED = 0.003  # The share of all sentences, among which tails are sought that suit a start.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
 # How often each of the start's own sentences is offered as a tail, and at most any that it opens.
 _EACH_OWN, _ANY_OPENING = 0.02, 0.06
@@ -102,7 +101,7 @@ class Picker:
     def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
         count = _TAILS * wish.breadth * max(_FEW_HEADS // len(for_heads), 1)
-        tails = self._tails(for_tails, wish.wanted, count, _IN_USE)
+        tails = self._offer(self._tails(for_tails, wish.wanted), count, _IN_USE)
         heads = self._heads(self._some(for_heads), tails)
         # A sentence may also keep its own head, and be changed by swaps alone.
         own = tails.take(tails.starts >= self._own).cheapest(_TAILS)
@@ -143,20 +142,21 @@ class Picker:
         if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
             return pick
         # `The cook` can take the place of `He`, which opens far more sentences to `The`.
-        count = 2 * len(pick.tails.starts)
-        shorter = [length - 1 for length in wish.wanted]
-        more = self._tails(others, shorter, 2 * count, _IN_USE_FOR_A_START)
-        cost = more.costs + costs.of_extending(self._model, self._model.ids.take(more.starts + 1))
-        more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(count)
+        more = self._tails(others, [length - 1 for length in wish.wanted])
+        cost = more.costs + costs.of_extending(self._model, more.starts)
+        more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(len(pick.tails.starts))
         return pick._replace(tails=more.beside(pick.tails), extended=len(more.starts))
 
     def _pick_for(self, wish: Wish, heads: Parts, others: range, before: int) -> Pick:
         """Tails for these heads, each of which has so many words before the start."""
         least, few = before + len(wish.start.words), len(heads.starts) < 2 * _FEW_HEADS
         sizes = range(least, max(0 if few else LONGEST_COPY, least + 2) + 1)
-        count = _TAILS_FOR_A_START * max(_FEW_HEADS // len(heads.starts), 1)
-        count = max(min(count, round(len(self._all) * _OFFERED)), _TAILS) * wish.breadth
-        tails = self._tails(others, wish.wanted, count, _IN_USE_FOR_A_START)
+        considered = max(round(len(self._all) * _CONSIDERED), _TAILS) * wish.breadth
+        count = _TAILS * wish.breadth * max(_FEW_HEADS // len(heads.starts), 1)
+        tails = self._tails(others, wish.wanted).cheapest(considered)
+        words = self._model.ids.take(tails.starts + before, mode="clip")
+        misfit = costs.of_misfit(self._model, words, wish.start.words[0])
+        tails = self._offer(tails._replace(costs=tails.costs + misfit), count, _IN_USE_FOR_A_START)
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
         fitting = np.flatnonzero(
             (heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths, kind="table")
@@ -201,14 +201,16 @@ class Picker:
         places = np.concatenate([draw(span, _SAMPLE // 2, self._rng) for span in spans])
         return model.order.take(places).astype(np.int64)
 
-    def _tails(self, numbers: range, wanted: Sequence[int], count: int, in_use: int) -> Parts:
-        """So many sentences of these lengths, or longer ones cut to them."""
+    def _tails(self, numbers: range, wanted: Sequence[int]) -> Parts:
+        """Sentences of these lengths, or longer ones cut to them."""
         whole, lengths = self._some(numbers), np.array(wanted)
         length, sentence = np.nonzero(lengths[:, None] <= whole.lengths)
-        tails = self._sentences.ending(whole.take(sentence), lengths.take(length))
-        usable = len(numbers) * np.count_nonzero(whole.lengths <= LONGEST) / len(whole.lengths)
-        rivals = min(max(usable / in_use, 1), _MOST_RIVALS)
-        tails = self._weigh(tails).cheapest(round(count * rivals))
+        return self._weigh(self._sentences.ending(whole.take(sentence), lengths.take(length)))
+
+    def _offer(self, tails: Parts, count: int, in_use: int) -> Parts:
+        """So many of the tails. A model that can spare sentences gives each of them rivals."""
+        usable = len(self._all) * np.count_nonzero(self._lengths <= LONGEST) / len(self._lengths)
+        tails = tails.cheapest(round(count * min(max(usable / in_use, 1), _MOST_RIVALS)))
         if len(tails.starts) <= count:
             return tails
         outlook = tails.costs + costs.of_tails(self._model, tails.starts, tails.lengths)
