@@ -62,8 +62,9 @@ def withheld_positions(text: Text) -> Ids:
     """The positions of the words to leave out, ascending."""
     survey = _survey(text.vocabulary)
     is_secret = _secrets_among(text.vocabulary, np.flatnonzero(survey.is_suspect))
-    found = where(is_secret, text.ids), *_spread_secrets(text, survey)
-    return np.unique(np.concatenate([*found, _commands(text)])).astype(np.uint32)
+    found = [where(is_secret, text.ids).astype(np.int64), _commands(text)]
+    found += _spread_secrets(text, survey)
+    return np.unique(np.concatenate(found)).astype(np.uint32)
 
 
 def _survey(vocabulary: Vocabulary) -> _Survey:
