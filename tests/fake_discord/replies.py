@@ -111,7 +111,9 @@ class Reply:
             self.acknowledged_after = at - self._sent_at
             self._timer.cancel()
         readable = self.offered is not None or any(not m.loading for m in self.messages)
-        if self.seconds is None and readable:
+        # A slow answer that turns out private leaves "…" in public until that is deleted.
+        being_replaced = self.message is not None and self.message.content == "…"
+        if self.seconds is None and readable and not being_replaced:
             self.seconds = at - self._sent_at
         self._changes.notify()
 
