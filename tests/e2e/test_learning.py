@@ -226,7 +226,11 @@ async def test_at_a_limit_the_oldest_go_or_learning_pauses(
 
 async def test_a_flood_loses_nothing(bot, discord, channel, alice, bob):
     await alice.run(channel, "learn on")
-    for number in range(50_000):  # more than may wait in memory
-        bob.say(channel, f"x{number % 100}")
-    await discord.gateway.delivered()
+    marks = []
+    for _ in range(10):  # together, more than may wait in memory
+        for number in range(5000):
+            bob.say(channel, f"x{number % 100}")
+        marks.append(discord.gateway.mark())
+    for mark in marks:  # so that only a bot that has stopped reading runs out of time
+        await discord.until(mark)
     assert "50,000 messages" in (await bob.run(channel, "privacy show")).content

@@ -114,9 +114,13 @@ class Gateway:
     async def delivered(self):
         """Wait until the bot is connected and has read every event; it may still be at work."""
         await self.discord.until(lambda: self.connected)
+        await self.discord.until(self.mark())
+
+    def mark(self):
+        """A condition that holds once the bot has read every event sent so far."""
         # A client reads frames in order, so its pong comes after everything sent before the ping.
         pings = {s.connection: s.connection.ping() for s in self.sessions.values()}
-        await self.discord.until(lambda: all(c.pongs >= ping for c, ping in pings.items()))
+        return lambda: all(c.pongs >= ping for c, ping in pings.items())
 
     async def serve(self, request):
         self.handshakes += 1
