@@ -6,12 +6,15 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-on_checkpoint: ContextVar[Callable[[], None]] = ContextVar("on_checkpoint", default=lambda: None)
+on_checkpoint: ContextVar[Callable[[float], None]] = ContextVar("pace", default=lambda _: None)
 
 
-def checkpoint() -> None:
-    """To be called every few milliseconds. It may block for a while, or raise."""
-    on_checkpoint.get()()
+def checkpoint(ahead: float = 0) -> None:
+    """To be called every few milliseconds. It may block for a while, or raise.
+
+    Work that knows it has so many seconds `ahead` can be stopped before it has wasted any.
+    """
+    on_checkpoint.get()(ahead)
 
 
 def paced(items: Iterable[Item]) -> Iterator[Item]:

@@ -131,3 +131,15 @@ async def test_a_waiting_job_holds_no_model_and_works_on_a_current_one():
     gate.set()
     assert held == [None]
     assert await asyncio.gather(running, waiting) == [True, 2]
+
+
+async def test_work_that_expects_to_take_long_leaves_the_short_lane_at_once():
+    steps = []
+
+    def work(_):
+        steps.append("begun")
+        checkpoint(ahead=2 * scheduling.BUDGETS[Size.SHORT])
+        steps.append("done")
+
+    await Scheduler().run(nothing, work)
+    assert steps == ["begun", "begun", "done"]

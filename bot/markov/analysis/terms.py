@@ -11,7 +11,7 @@ import regex
 from bot.markov.analysis.counts import Counts, Tally, WordCounts
 from bot.markov.arrays import Ids, Indices, offsets_of
 from bot.markov.index.model import FIRST_WORD, Model
-from bot.markov.pacing import paced
+from bot.markov.pacing import checkpoint, paced
 from bot.markov.text.punctuation import PHRASE_END
 
 CUSTOM_EMOJI = r"<a?:\w+:\d+>"
@@ -21,6 +21,7 @@ TERM = regex.compile(rf"\n|{LETTERS}(?:['’]{LETTERS})*+|{CUSTOM_EMOJI}|\X")
 NO_TERM = 0
 # Work is done in blocks of these sizes, which bounds the temporary lists and arrays.
 VOCABULARY_BLOCK, TEXT_BLOCK = 1 << 13, 1 << 19
+WORDS_A_SECOND = 5_000_000  # That are counted, at best.
 HASH_MASK = (1 << 20) - 1
 
 
@@ -36,6 +37,7 @@ class TermCounts(Counts):
     """
 
     def __init__(self, model: Model) -> None:
+        checkpoint(ahead=min(model.words / WORDS_A_SECOND, 1))
         pairs = PairCounter()
         names, first_terms, last_terms = _split_vocabulary(model, pairs)
         # Terms are looked up by their hashes, which take far less memory than a dict.

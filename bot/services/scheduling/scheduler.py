@@ -96,10 +96,10 @@ class Scheduler:
         ran_since = time.thread_time()
         deadline, shorter = ran_since + BUDGETS[size], self._lanes[:size]
 
-        def checkpoint() -> None:
+        def checkpoint(ahead: float) -> None:
             nonlocal ran_since
             now = time.thread_time()
-            if now > deadline or stopped.is_set():
+            if now + ahead > deadline or stopped.is_set():
                 raise TooSlowError
             if now > ran_since + SLICE_SECONDS:
                 until = time.monotonic() + PAUSE_SECONDS

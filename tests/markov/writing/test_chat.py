@@ -94,7 +94,7 @@ def test_work_is_linear_in_the_length_even_on_words_of_brackets(keys):
 
     def work(length):
         steps = []
-        token = on_checkpoint.set(lambda: steps.append(1))
+        token = on_checkpoint.set(steps.append)
         text = say(model, words=length)
         on_checkpoint.reset(token)
         assert len(text.split()) == length
