@@ -32,10 +32,12 @@ async def removed(core: Core, server_id: int) -> None:
         await servers.mark_removed(sql, server_id, time.time())
 
 
-async def set_readable(core: Core, channel_id: int, readable: bool) -> None:
+async def set_readable(core: Core, by_channel: dict[int, bool]) -> None:
+    """In one transaction, since a server's commands wait for it."""
     async with core.database.write() as sql:
-        await channels.update(sql, channel_id, readable=readable)
-        await channels.restamp(sql, channel_id)
+        for channel_id, readable in by_channel.items():
+            await channels.update(sql, channel_id, readable=readable)
+            await channels.restamp(sql, channel_id)
 
 
 async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:

@@ -252,7 +252,7 @@ class Forgetting(RuleBasedStateMachine):
 
     @step(channel=channels)
     async def hide_or_show(self, channel):
-        await membership.set_readable(self.bot.core, channel, channel in self.oracle.hidden)
+        await membership.set_readable(self.bot.core, {channel: channel in self.oracle.hidden})
         self.oracle.hidden ^= {channel}
 
     @step(channel=channels)

@@ -143,12 +143,13 @@ class Reconciler:
             if guild.id in self._unreviewed:  # the last review failed
                 place_id = None
             self._unreviewed.add(guild.id)
-            changed = False
+            changed = {}
             for channel in await self._channels(guild, place_id):
                 if (readable := access.can_read(guild, channel)) != channel.readable:
-                    changed = True
+                    changed[channel.id] = readable
                     self._sync.fall_behind(guild.id, channel.id)
-                    await membership.set_readable(self._core, channel.id, readable)
+            if changed:
+                await membership.set_readable(self._core, changed)
             self._unreviewed.discard(guild.id)
         if changed or access.unanswered or place_id is None:
             self.follow_up(guild.id)
