@@ -141,7 +141,7 @@ class Picker:
         pick = self._pick_for(wish, places.take(~follows), others, 0)
         if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
             return pick
-        # `The cook` can take the place of `He`, which opens far more sentences to `The`.
+        # `The cook` can take the place of a name, which opens more sentences to `The`.
         more = self._tails(others, [length - 1 for length in wish.wanted])
         cost = more.costs + costs.of_extending(self._model, more.starts)
         more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(len(pick.tails.starts))
