@@ -15,8 +15,14 @@ EVERYWHERE = 0
 
 
 async def _delete(sql: Sql, condition: str, *parameters: object) -> int:
-    await sql.run(f"DELETE FROM messages WHERE {condition}", *parameters)
-    return int(await sql.value("SELECT changes()"))
+    """Spare copies go first. Otherwise one would count for a moment, and cost a reload."""
+    spare = """+place_id IS NULL
+        AND NOT EXISTS (SELECT 1 FROM usable_messages usable WHERE usable.id = messages.id)"""
+    deleted = 0
+    for which in (spare, "true"):
+        await sql.run(f"DELETE FROM messages WHERE {condition} AND {which}", *parameters)
+        deleted += await sql.value("SELECT changes()")
+    return deleted
 
 
 async def rows(sql: Sql, row_ids: list[int]) -> int:
@@ -163,7 +169,10 @@ async def some_expired(sql: Sql, channel_id: int, before: int) -> int:
 
 
 async def displace(sql: Sql, source_id: int, words: int, before: int) -> int:
-    """Erase as few of the oldest messages as free `words`, or none. Returns the words freed."""
+    """Erase as few of the oldest messages as free `words`, or none. Returns the words freed.
+
+    The channel's imported copies of them go too, or those would only take their place.
+    """
     oldest: list[tuple[int, int]] = await sql.run(
         """SELECT message_id, words FROM messages WHERE source_id = ? AND message_id < ? AND words
         ORDER BY message_id LIMIT ?""",
@@ -175,7 +184,10 @@ async def displace(sql: Sql, source_id: int, words: int, before: int) -> int:
     for message_id, length in oldest:
         freed += length
         if freed >= words:
-            await _delete(sql, "source_id = ? AND message_id <= ?", source_id, message_id)
+            copies = """SELECT copy.id FROM messages learned
+                CROSS JOIN messages copy INDEXED BY messages_by_id USING (message_id, channel_id)
+                WHERE learned.source_id = ? AND message_id <= ?"""
+            await _delete(sql, f"id IN ({copies})", source_id, message_id)
             return freed
     return 0
 

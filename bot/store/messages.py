@@ -74,9 +74,22 @@ async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
 
 
 async def admissible(sql: Sql, channel_id: int, rows: list[Row]) -> list[Row]:
-    """The rows that nobody has erased or opted out of."""
+    """The imported rows that nobody has erased, opted out of, or edited into something else."""
     excluded = await exclusions(sql, rows)
-    return [row for row in rows if excluded.allow(channel_id, row)]
+    edited = dict(
+        await sql.run(
+            """SELECT message_id, body FROM messages
+            CROSS JOIN sources ON sources.id = source_id AND state = 'live'
+            CROSS JOIN slots ON slots.id = slot_id
+            WHERE message_id IN (SELECT value FROM json_each(?)) AND +place_id AND edited_at""",
+            listed(row.message_id for row in rows),
+        )
+    )
+    return [
+        row
+        for row in rows
+        if excluded.allow(channel_id, row) and edited.get(row.message_id, row.body) == row.body
+    ]
 
 
 async def append(sql: Sql, channel_id: int, source_id: int, rows: list[Row]) -> None:

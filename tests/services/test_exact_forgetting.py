@@ -39,6 +39,7 @@ class Oracle:
         self.heard = defaultdict(dict)  # channel -> id -> passage
         self.files = defaultdict(dict)  # channel -> name -> passages
         self.erased = defaultdict(set)  # channel -> ids
+        self.edited = set()  # ids
         self.ignored_until = {}
         self.blocked = set()
         self.hidden = set()  # from the bot
@@ -54,6 +55,7 @@ class Oracle:
 
     def edit(self, heard):
         id, author = heard.message_id, heard.author_id
+        self.edited.add(id)
         if id in self.heard[heard.channel_id]:
             self.hear(heard)
         for channel in CHANNELS:
@@ -223,7 +225,13 @@ class Forgetting(RuleBasedStateMachine):
             (heard.message_id, heard.author_id if signed else None, self.marked(heard.content))
             for heard in said
         ]
-        admitted = [each for each in passages if self.oracle.admits(channel, *each[:2])]
+        learned = set(itertools.chain(*self.oracle.heard.values()))
+        admitted = [
+            (id, author, text)
+            for id, author, text in passages
+            if self.oracle.admits(channel, id, author)
+            and not (id in learned and id in self.oracle.edited)
+        ]
         name = f"{next(self.serial)}.json"
         try:
             await self.bot.train(name, export(passages), channel)

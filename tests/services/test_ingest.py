@@ -39,14 +39,40 @@ async def test_past_a_limit_displacement_is_word_for_word(bot):
     assert await bot.passages() == ["b b b b", "c c c c", "d d d d", "e", "f", "g"]
 
 
-async def test_a_displaced_message_gives_way_to_its_imported_copy(bot):
+async def test_a_displaced_message_takes_its_imported_copy_along(bot):
     (message,) = await say_each(bot, "heard")
     await bot.train("a.json", export([(message, ANN, "imported")]))
     await say_each(bot, "later")
     await bot.restart(max_channel_words=3)
     assert await bot.passages() == ["heard", "later"]
     await say_each(bot, "last")
-    assert await bot.passages() == ["imported", "later", "last"]
+    assert await bot.passages() == ["later", "last"]
+
+
+async def test_a_model_is_reloaded_only_when_another_copy_begins_to_count(bot):
+    deleted, edited, expired = await say_each(bot, "deleted", "old", "learned")
+    for name in "ab":
+        copies = [(id, ANN, f"from {name}") for id in (deleted, edited, expired)]
+        await bot.train(f"{name}.json", export(copies))
+    assert await bot.passages() == ["deleted", "old", "learned"]
+    stamp = (await bot.channel()).stamp
+    bot.delete(deleted)
+    bot.edit(edited, "new")
+    await bot.flush()
+    assert await bot.passages() == ["learned", "new"]
+    assert (await bot.channel()).stamp == stamp
+    await upkeep.expire(bot.core, GENERAL, -1)
+    assert await bot.passages() == ["from a", "new"]
+
+
+async def test_an_old_export_does_not_bring_back_what_an_edit_replaced(bot):
+    regretted, corrected = await say_each(bot, "my secret", "a typo")
+    bot.edit(regretted, "never mind")
+    bot.edit(corrected, "no typo")
+    await bot.flush()
+    copies = [(regretted, ANN, "my secret"), (corrected, ANN, "no typo")]
+    await bot.train("a.json", export(copies), OTHER)
+    assert await bot.passages(OTHER) == ["no typo"]
 
 
 async def test_channels_in_one_batch_share_their_servers_room(bot):

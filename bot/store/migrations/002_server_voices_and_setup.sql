@@ -44,6 +44,23 @@ WHERE CASE
     )
 END;
 
+-- Erasing a message tells the models in memory. If another copy of it counts from now on, that lies
+-- in the middle of the text, where only a reload finds it.
+DROP TRIGGER tell_models;
+CREATE TRIGGER tell_models AFTER DELETE ON messages
+WHEN (SELECT state FROM sources WHERE id = old.source_id) = 'live' BEGIN
+    UPDATE channels SET revision = revision + 1, last_erasure = revision + 1,
+        unmeasured_words = max(unmeasured_words, 1)
+    WHERE id = old.channel_id;
+    INSERT INTO erasures SELECT id, revision, old.id FROM channels WHERE id = old.channel_id;
+    UPDATE channels SET stamp = random() WHERE id = old.channel_id AND (
+        SELECT min(twin.place_id IS NULL AND (old.place_id NOT NULL OR old.id < twin.id))
+        FROM messages twin INDEXED BY messages_by_id
+        CROSS JOIN sources ON sources.id = twin.source_id AND sources.state = 'live'
+        WHERE twin.message_id = old.message_id AND twin.channel_id = old.channel_id
+    );
+END;
+
 -- A removed source's text is wiped first, since someone may be waiting for that, and its rows are
 -- deleted later. This is the last row of `messages` whose text was wiped.
 ALTER TABLE sources ADD wiped_until INTEGER NOT NULL DEFAULT 0;
