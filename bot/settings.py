@@ -43,10 +43,13 @@ class Settings:
     gateway_url: str = _setting("", "Discord's gateway, for a proxy or tests.")
     catalog_url: str = _setting("", "A mirror that replaces the host of the catalog's books.")
     max_file_mb: int = _setting(100, "The largest file that is read.")
-    max_channel_words: int = _setting(12_000_000, "Words in one channel's model.")
+    max_channel_words: int = _setting(12_000_000, "Words stored for one channel, and in a model.")
     max_distinct_words: int = _setting(1_000_000, "Distinct words in one channel's model.")
     max_file_passages: int = _setting(3_000_000, "Messages, rows or lines in one channel's files.")
     max_server_words: int = _setting(50_000_000, "Words in all the channels of one server.")
+    max_member_day_words: int = _setting(
+        30_000, "Words learned from the messages that one member wrote or edited in a day."
+    )
     max_database_mb: int = _setting(10_240, "Data in the database.")
     max_json_depth: int = _setting(64, "Levels of nesting in a JSON file.")
     max_word_length: int = _setting(100, "Characters in a word. Longer words are skipped.")

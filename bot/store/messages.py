@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from typing import NamedTuple
 
+from bot.snowflakes import DAY_SECONDS, seconds_of
 from bot.store.sqlite import bulk
 from bot.store.sqlite.connection import Sql, listed
 
@@ -15,6 +16,12 @@ class Row(NamedTuple):
     words: int
     place_id: int | None = None
     edited_at: float = 0
+
+    @property
+    def author_day(self) -> tuple[int | None, int]:
+        """Who wrote it, and the value of its column `day`."""
+        written = max(seconds_of(self.message_id or 0), self.edited_at)
+        return self.author_id, int(written // DAY_SECONDS)
 
 
 class Copy(NamedTuple):
@@ -90,6 +97,18 @@ async def admissible(sql: Sql, channel_id: int, rows: list[Row]) -> list[Row]:
         for row in rows
         if excluded.allow(channel_id, row) and edited.get(row.message_id, row.body) == row.body
     ]
+
+
+async def words_by_author_day(sql: Sql, rows: list[Row]) -> dict[tuple[int | None, int], int]:
+    """How many words are held from the authors of these rows, on the same days."""
+    found = await bulk.select(
+        sql,
+        """author, date, (SELECT coalesce(sum(words), 0) FROM messages
+            WHERE author_id = author AND day = date AND place_id NOT NULL)""",
+        f"FROM {bulk.rows_of('author', 'date')}",
+        listed({row.author_day for row in rows}),
+    )
+    return {(author_id, day): words for author_id, day, words in found}
 
 
 async def append(sql: Sql, channel_id: int, source_id: int, rows: list[Row]) -> None:

@@ -64,6 +64,7 @@ class BotProcess:
             "LOREM_DATA_DIR": self.data_dir,
             "LOREM_DATABASE_KEY": secrets.token_hex(32),
             "LOREM_COMMANDS_PER_10_SECONDS": 1_000_000,
+            "LOREM_MAX_MEMBER_DAY_WORDS": 1_000_000_000,
             **env,
         }
         self.allow_tracebacks = False

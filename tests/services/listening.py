@@ -27,7 +27,8 @@ class Listening:
     """Events gather in the inbox until `flush`."""
 
     def __init__(self, folder, **settings):
-        self.options = {"data_dir": str(folder), "database_key": KEY, **settings}
+        self.options = {"data_dir": str(folder), "database_key": KEY}
+        self.options |= {"max_member_day_words": 10**9, **settings}
         self.said = {}  # what Discord holds, by id
         self._stack = AsyncExitStack()
 

@@ -2,16 +2,18 @@
 
 import asyncio
 import threading
+from datetime import timedelta
 
 import pytest
 
 from bot.errors import LoremError, StorageError
 from bot.services import forgetting
 from bot.services.learning import event_queue, history
-from bot.services.learning.ingest import store_messages
+from bot.services.learning.ingest import Incoming, store_messages
 from bot.services.models import building
 from bot.services.operations import upkeep
-from tests.services.listening import ANN, GENERAL, OTHER, SERVER, Archive, Listening, export
+from tests.fake_discord.snowflakes import snowflake
+from tests.services.listening import ANN, BEN, GENERAL, OTHER, SERVER, Archive, Listening, export
 
 
 @pytest.fixture
@@ -73,6 +75,25 @@ async def test_an_old_export_does_not_bring_back_what_an_edit_replaced(bot):
     copies = [(regretted, ANN, "my secret"), (corrected, ANN, "no typo")]
     await bot.train("a.json", export(copies), OTHER)
     assert await bot.passages(OTHER) == ["no typo"]
+
+
+async def test_a_members_words_are_limited_by_the_day_that_they_were_written_or_edited(bot):
+    await bot.restart(max_member_day_words=4)
+    old, older = (snowflake(timedelta(days=days)) for days in (2, 3))
+    bot.said |= {id: Incoming(GENERAL, GENERAL, id, ANN, "an old one") for id in (old, older)}
+    bot.say("a a")
+    bot.say("b b", channel=OTHER)
+    bot.say("c")
+    await bot.flush()
+    await bot.restart()
+    bot.say("d")
+    bot.say("from another", BEN)
+    await bot.flush()
+    await bot.read_history()
+    assert await bot.passages() == ["a a", "from another", "an old one", "an old one"]
+    bot.edit(old, "e")
+    await bot.flush()
+    assert await bot.passages() == ["a a", "from another", "an old one"]
 
 
 async def test_channels_in_one_batch_share_their_servers_room(bot):

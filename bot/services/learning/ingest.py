@@ -81,21 +81,27 @@ def _is_new(channel: LearningState, message_id: int | None) -> bool:
 
 
 async def _rows(sql: Sql, settings: Settings, incoming: list[Incoming]) -> dict[int, list[Row]]:
-    """Each channel's rows, without erased messages and those of members who opted out."""
+    """Each channel's rows, without what is erased, opted out of, or past a member's limit."""
 
     def clean(each: Incoming) -> Row:
         text = clean_message(each.content)
         words = len(split(text, longest=settings.max_word_length))
         body = (text + PASSAGE_END).encode()
-        row = Row(body, each.message_id, each.author_id, words, each.place_id, each.edited_at)
-        return row if words else _emptied(row)
+        return Row(body, each.message_id, each.author_id, words, each.place_id, each.edited_at)
 
     rows = await asyncio.to_thread(lambda: list(map(clean, incoming)))
     exclusions = await messages.exclusions(sql, rows)
+    written = await messages.words_by_author_day(sql, rows)
     by_channel: defaultdict[int, list[Row]] = defaultdict(list)
     for each, row in zip(incoming, rows, strict=True):
-        if (row.words or each.edited_at) and exclusions.allow(each.channel_id, row):
+        if not exclusions.allow(each.channel_id, row):
+            continue
+        # Without this limit, one member's flood could displace what everyone else has written.
+        if 0 < row.words <= settings.max_member_day_words - written[day := row.author_day]:
+            written[day] += row.words
             by_channel[each.channel_id].append(row)
+        elif row.edited_at:
+            by_channel[each.channel_id].append(_emptied(row))
     return by_channel
 
 
