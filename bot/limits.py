@@ -61,14 +61,14 @@ def for_messages(settings: Settings, usage: Usage, distinct_words: int) -> Allow
 
 
 def check_model(
-    settings: Settings, passages: int, words: Allowance, spare_distinct: int, vocabulary_bytes: int
+    settings: Settings, passages: int, words: Allowance, distinct: int, vocabulary_bytes: int
 ) -> None:
     """Stop a model that is being built from files as soon as it has outgrown a limit."""
     if passages > settings.max_file_passages:  # each costs more memory than a word
         raise refusal(settings, "max_file_passages")
     if words.amount < 0:
         raise refusal(settings, words.limit)
-    if spare_distinct < 0:
+    if distinct > settings.max_distinct_words:
         raise refusal(settings, "max_distinct_words")
     if vocabulary_bytes > settings.max_distinct_words * BYTES_A_DISTINCT_WORD:
         raise settings.over("max_distinct_words", _TOO_LONG)

@@ -43,9 +43,12 @@ class Summary(NamedTuple):
 
 
 def read_files(
-    settings: Settings, files: list[File], builder: Builder, words: Allowance, distinct: int
+    settings: Settings, files: list[File], builder: Builder, words: Allowance, imported: int = 0
 ) -> Iterator[Piece | Summary]:
-    """Feed files to a builder, and stop as soon as they pass a limit."""
+    """Feed files to a builder, and stop as soon as they pass a limit.
+
+    So many `imported` messages are in the channel's files already, but not in the builder.
+    """
     longest = settings.max_word_length
     most_words = builder.words + words.amount
     for file in files:
@@ -62,8 +65,8 @@ def read_files(
             block, so_far = batch.text.encode(), builder.words
             builder.add(block, -file.source_id)
             left = words._replace(amount=most_words - builder.words)
-            spare = distinct - builder.distinct_words
-            limits.check_model(settings, builder.passages, left, spare, builder.vocabulary_bytes)
+            passages, distinct = imported + builder.passages, builder.distinct_words
+            limits.check_model(settings, passages, left, distinct, builder.vocabulary_bytes)
             rows = _rows(batch, longest)
             added = builder.words - so_far
             block = b"" if rows else block
@@ -95,7 +98,7 @@ def model_of_files(
     words = Allowance(settings.max_channel_words, "max_channel_words")
     files = [file._replace(source_id=number) for number, file in enumerate(files, 1)]
     summaries = []
-    for item in read_files(settings, files, builder, words, settings.max_distinct_words):
+    for item in read_files(settings, files, builder, words):
         if isinstance(item, Summary):
             summaries.append(item)
         elif anonymous and item.rows:

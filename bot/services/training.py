@@ -14,7 +14,8 @@ from bot.errors import LoremError, StorageError
 from bot.limits import Allowance
 from bot.markov.index.build import Builder
 from bot.markov.index.model import Model
-from bot.records import Address, Channel, Source
+from bot.markov.index.vocabulary import FIRST_WORD, Vocabulary
+from bot.records import Address, Source
 from bot.services.core import Core
 from bot.services.files import File, Piece, Summary, is_packed, read_files
 from bot.services.models.building import BYTES_A_WORD, packed
@@ -58,6 +59,13 @@ class Report:
         )
 
 
+class _Others(NamedTuple):
+    """What counts towards a channel's limits, but is not in the stored model of its files."""
+
+    imported_messages: int = 0
+    vocabulary: Vocabulary | None = None  # of the whole channel
+
+
 class Training:
     """Each server trains one thing at a time, and one server at a time trains something large."""
 
@@ -79,6 +87,8 @@ class Training:
         for upload in uploads:
             limits.check_file_size(self._core.settings, upload.size)
         with self._servers.admit():
+            async with self._core.database.write(durable=False) as sql:
+                await channels.add(sql, address)  # so that its deletion from now on is noticed
             async with self._servers.turn():
                 stored = await usage.channel_words(self._core.database.reader, address.channel_id)
                 size = sum(upload.size for upload in uploads) + BYTES_A_WORD * stored
@@ -132,10 +142,16 @@ class _Job:
         channel = await channels.get(self.core.database.reader, self.address)
         base = await self.core.models.stored.load(channel.id, kept)
         words = await self._words_left(self.core.database.reader)
-        distinct = await self._distinct_allowed(channel, kept, base)
+        others = _Others()
+        if not all(source.has_blocks for source in kept):
+            exports = [source.id for source in kept if source.kind == "file"]
+            others = _Others(
+                await messages.count(self.core.database.bulk, exports),
+                (await self.core.models.of_channel(channel)).vocabulary,
+            )
         is_archive = any(is_packed(file.name, file.data) for file in files)
         worker = self.core.workers.for_upload(size + SMALL * is_archive)
-        return worker.stream(_read_and_index, self.core.settings, files, base, words, distinct)
+        return worker.stream(_read_and_index, self.core.settings, files, base, words, others)
 
     async def _begin(self, upload: Upload) -> File:
         data = await upload.fetch()
@@ -158,16 +174,6 @@ class _Job:
         channel = await channels.get(sql, self.address)
         used = await usage.of(sql, channel, self.core.settings.max_database_mb * MB)
         return limits.for_files(self.core.settings, used, replacing=self.replace)
-
-    async def _distinct_allowed(
-        self, channel: Channel, kept: list[Source], base: Model | None
-    ) -> int:
-        """How many different words the files may have, after those found only in messages."""
-        if all(source.has_blocks for source in kept):
-            return self.core.settings.max_distinct_words
-        whole = await self.core.models.of_channel(channel)
-        of_messages = whole.distinct_words - (base.distinct_words if base else 0)
-        return self.core.settings.max_distinct_words - max(of_messages, 0)
 
     async def _store(self, result: Piece | Summary | bytes) -> None:
         if isinstance(result, Summary):
@@ -221,7 +227,8 @@ class _Job:
             left = await self._words_left(sql)
             if sum(report.words for report in self._reports.values()) > left.amount:
                 raise limits.refusal(self.core.settings, left.limit)
-            await channels.add(sql, self.address)
+            if not await channels.find(sql, channel_id):
+                raise LoremError("The channel was deleted meanwhile, so nothing was learned.")
             if self.replace:
                 await self._withdraw_all(sql)
             for source_id, report in self._reports.items():
@@ -259,7 +266,7 @@ def _refuse_repeat(report: Report, known: list[Source]) -> None:
 
 
 def _read_and_index(
-    settings: Settings, files: list[File], base: Model | None, words: Allowance, distinct: int
+    settings: Settings, files: list[File], base: Model | None, words: Allowance, others: _Others
 ) -> Iterator[Piece | Summary | bytes]:
     """The files piece by piece, then the packed model of `base` and them.
 
@@ -268,9 +275,14 @@ def _read_and_index(
     builder = Builder(base, longest=settings.max_word_length)
     del base  # the builder lets go of it as soon as it can
     erasable = False
-    for item in read_files(settings, files, builder, words, distinct):
+    for item in read_files(settings, files, builder, words, others.imported_messages):
         erasable |= isinstance(item, Piece) and bool(item.rows)
         yield item
     del files  # sorting needs their memory
+    most = settings.max_distinct_words
+    if (known := others.vocabulary) and builder.distinct_words + len(known) > most:
+        both, _, _ = builder.finish().vocabulary.union(known)
+        if len(both) - FIRST_WORD > most:
+            raise limits.refusal(settings, "max_distinct_words")
     if not erasable:
         yield from packed(builder.finish())

@@ -14,20 +14,41 @@ from bot.store import erasing, sources
 from bot.store.sqlite import file, replacing
 from bot.store.sqlite.connection import Sql, connect, explained
 
+_NOT_LEARNING = "SELECT id FROM channels WHERE learning_since IS NULL"
 # What to read from the database that is being replaced, and how to add it to the backup. Either
 # may be the later one, so where they disagree the stricter choice stands. The replaced database
 # may be of any format, which is why columns that were renamed or added since are not named.
-_CARRIED_OVER = {
-    "SELECT * FROM members": """
-        INSERT INTO members VALUES (?, ?, ?)
+_CARRIED_OVER = [
+    (
+        "SELECT * FROM members",
+        """INSERT INTO members VALUES (?, ?, ?)
         ON CONFLICT DO UPDATE SET ignored_until = max(ignored_until, excluded.ignored_until),
             allows_mimic = min(allows_mimic, excluded.allows_mimic)""",
-    "SELECT *, NULL FROM tombstones": "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)",
-    "SELECT id FROM deleted_places": "INSERT OR IGNORE INTO deleted_places (id) VALUES (?)",
-    # If learning is off in either, max() gives NULL, which means off.
-    "SELECT learning_since, id FROM channels": """
-        UPDATE channels SET learning_since = max(learning_since, ?) WHERE id = ?""",
-}
+    ),
+    ("SELECT *, NULL FROM tombstones", "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)"),
+    ("SELECT id FROM deleted_places", "INSERT OR IGNORE INTO deleted_places (id) VALUES (?)"),
+    (
+        # An imported message that nobody has edited since carries the time of its import.
+        """SELECT message_id, edited_at FROM messages CROSS JOIN sources ON sources.id = source_id
+        WHERE edited_at > iif(place_id IS NULL, written_at + 1, 0)""",
+        "DELETE FROM messages WHERE message_id = ? AND edited_at < ?",
+    ),
+    (
+        "SELECT days, id FROM channels WHERE days",
+        "UPDATE channels SET days = min(coalesce(days, 1e9), ?) WHERE id = ?",
+    ),
+    (
+        # If learning is off in either, max() gives NULL, which means off.
+        "SELECT learning_since, id FROM channels",
+        "UPDATE channels SET learning_since = max(learning_since, ?) WHERE id = ?",
+    ),
+    (_NOT_LEARNING, "DELETE FROM history_jobs WHERE channel_id = ?"),
+    (
+        _NOT_LEARNING,
+        """UPDATE setup_channels SET state = 'chosen', with_history = 0, told = 0
+        WHERE channel_id = ? AND state = 'awaiting notice'""",
+    ),
+]
 
 
 class Reapplied(NamedTuple):
@@ -141,23 +162,25 @@ async def _reapply(draft: Path, key: str, replaced: Path, replaced_key: str) -> 
             whole = False
 
     async with _editing(draft, key) as sql:
-        for query, statement in _CARRIED_OVER.items():
+        count = "SELECT count(*) FROM messages"
+        before = await sql.value(count)
+        for query, statement in _CARRIED_OVER:
             await sql.many(statement, (row[: statement.count("?")] for row in readable(query)))
         opt_outs = sum(bool(row[1]) for row in readable("SELECT * FROM members"))
-        return Reapplied(whole, opt_outs, await _finish_erasing(sql))
+        await _finish_erasing(sql)
+        return Reapplied(whole, opt_outs, before - await sql.value(count))
 
 
-async def _finish_erasing(sql: Sql) -> int:
-    """Erase what is half written, half erased or due for erasure. Returns how many messages."""
-    count = "SELECT count(*) FROM messages"
-    before = await sql.value(count)
+async def _finish_erasing(sql: Sql) -> None:
+    """Erase what is half written, half erased or due for erasure."""
     for member_id, until in await erasing.half_forgotten(sql):
         while await erasing.some_by_author(sql, member_id, until=until):
             pass
+    for place_id in await sql.column("SELECT id FROM deleted_places"):
+        await erasing.deleted_channel(sql, place_id)
     while await erasing.some_of_deleted_places(sql):
         pass
     await erasing.all_with_tombstones(sql)
     await sources.abandon(sql, seconds=0)
     while await sources.purge_some(sql):
         pass
-    return int(before - await sql.value(count))

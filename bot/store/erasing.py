@@ -74,12 +74,16 @@ async def deleted_place(sql: Sql, server_id: int, place_id: int) -> None:
     """Apply the deletion of a channel or thread. `some_of_deleted_places` must follow."""
     if await channels.may_store(sql, server_id):
         await sql.run("INSERT OR IGNORE INTO deleted_places (id) VALUES (?)", place_id)
-    for each in await channels.with_threads(sql, place_id):
+    await deleted_channel(sql, place_id)
+
+
+async def deleted_channel(sql: Sql, channel_id: int) -> None:
+    """Take it out of use at once, with its private threads. Its sources are wiped later."""
+    for each in await channels.with_threads(sql, channel_id):
         await _channel(sql, each.id)
 
 
 async def _channel(sql: Sql, channel_id: int) -> None:
-    """Take a deleted channel out of use at once. Its rows are wiped later, as removed sources."""
     learned = """SELECT message_id FROM messages WHERE source_id IN (
         SELECT id FROM sources WHERE channel_id = ?1 AND kind = 'messages')"""
     await sql.run(

@@ -205,6 +205,11 @@ async def copies(sql: Sql, message_ids: list[int]) -> list[Copy]:
     return [Copy(*row) for row in sorted(rows)]
 
 
+async def count(sql: Sql, source_ids: list[int]) -> int:
+    query = "SELECT count(*) FROM messages WHERE source_id IN (SELECT value FROM json_each(?))"
+    return int(await sql.value(query, listed(source_ids)))
+
+
 async def origin(sql: Sql, row_id: int) -> tuple[int, int | None, int | None] | None:
     """A row's source, and the place and message if it was learned in Discord."""
     rows = await sql.run(

@@ -115,6 +115,33 @@ async def test_what_was_forgotten_since_the_backup_stays_forgotten(stopped_bot):
         ]
 
 
+async def test_edits_deleted_channels_and_time_limits_are_carried_over(stopped_bot):
+    bot, deleted = stopped_bot, 30
+    async with services(bot) as live:
+        await live.turn_on(GENERAL, OTHER, deleted)
+        edited = live.say("regretted")
+        live.edit(live.say("a typo"), "edited before the backup")
+        await live.flush()
+        await live.train("a.json", export([(edited, ANN, "regretted"), (9, CAT, "imported")]))
+        await live.train("b.txt", b"channelgone", deleted)
+        await switches.start_history(live.core, Address(OTHER), snowflake(), None, OTHER)
+        await back_up(bot)
+
+        live.edit(edited, "never mind")
+        live.delete_place(deleted)
+        await live.flush()
+        await switches.turn_on(live.core, Address(GENERAL), snowflake(), 7)
+        await switches.turn_off(live.core, Address(OTHER))
+
+    await restore(bot)
+    held = on_disk(database(bot), key(bot))
+    assert b"regretted" not in held and b"channelgone" not in held
+    async with services(bot) as live:
+        assert await live.passages() == ["edited before the backup", "imported"]
+        assert (await live.channel()).days == 7
+        assert await switches.history_job(live.core, OTHER) is None
+
+
 async def test_opt_outs_hold_whichever_side_knows_them(stopped_bot):
     """Here the backup has messages that the database being replaced never saw."""
     bot = stopped_bot

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -119,6 +120,15 @@ def index(settings: Settings, corpus: Corpus) -> Model:
             outdated.unlink()
         _save(path, pack(model))
     return model
+
+
+def sweep(settings: Settings) -> None:
+    """Delete the indexes of corpora that were taken away, since an index gives its text away."""
+    with suppress(LoremError, OSError):
+        corpora = available(settings)
+        for folder in (settings.folder / "indexes").glob("*"):
+            if folder.name not in corpora:
+                shutil.rmtree(folder)
 
 
 def _fetch(settings: Settings, corpus: Corpus) -> bytes:

@@ -6,6 +6,7 @@ from functools import partial
 
 from bot import limits
 from bot.services.core import Core
+from bot.services.models import corpora
 from bot.settings import MB
 from bot.snowflakes import DAY_SECONDS, days_ago
 from bot.store import channels, erasing, sources, usage
@@ -27,6 +28,7 @@ async def tidy(core: Core) -> None:
             await erasing.trim(sql)
         await database.repeat(sources.purge_some)
         await asyncio.to_thread(replacing.sweep, core.settings.database)
+        await asyncio.to_thread(corpora.sweep, core.settings)
     finally:
         await database.scrub()
     await _measure(core)
