@@ -118,7 +118,7 @@ class Chain:
             if (typed := split_typed(length)).start or typed.amount is None:
                 raise LoremError('Give a length such as 30, "3 sentences" or "5 titles".')
             start, length = f"{start} {length}", None
-        request = parse_request(normalise(start), length, paragraphs, order, anywhere)
+        request = speaking.request_for(start, length, paragraphs, order, anywhere)
         [text] = self.write(request, seed)
         return formatted(text, request.unit, format)
 

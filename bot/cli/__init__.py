@@ -16,7 +16,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 
 def main(words: list[str] | None = None) -> None:
     """Given `words`, it runs inside another program, whose memory settings it leaves alone."""
-    # No matrix is ever multiplied, and starting BLAS's threads is a good part of start-up.
+    # Our matrices are small, and starting BLAS's threads is a good part of start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

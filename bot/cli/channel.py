@@ -48,7 +48,7 @@ def train(settings: Settings, given: Namespace) -> None:
 def sources(settings: Settings, given: Namespace) -> None:
     import asyncio
 
-    from bot.services.operations.backup import check_exists
+    from bot.services.operations.guards import check_exists
 
     check_exists(settings)
     with progress("Erasing" if given.remove else "Opening"):
@@ -81,7 +81,7 @@ async def _sources(settings: Settings, channel_id: int, remove: list[int]) -> li
                 f"To list them: lorem sources --channel {channel_id}"
             )
         await forgetting.remove_sources(core, channel_id, remove)
-        # The bot would finish the wiping in the background, but it may not be running.
+        # The text is wiped, but its rows remain. The bot may not be running to delete them.
         await core.database.repeat(purge_some)
         await core.database.scrub()
         return [source for source in found if source.id in remove]

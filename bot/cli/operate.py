@@ -45,9 +45,9 @@ def doctor(settings: Settings, given: Namespace) -> None:
 
 
 def backup(settings: Settings, given: Namespace) -> None:
-    from bot.services.operations import backup
+    from bot.services.operations import backup, guards
 
-    backup.check_exists(settings)
+    guards.check_exists(settings)
     _tidy_up_when_stopped()
     streamed = str(given.path) == "-"
     if streamed and sys.stdout.isatty():
@@ -99,7 +99,7 @@ def forget(settings: Settings, given: Namespace) -> None:
 
     from bot.services import forgetting
     from bot.services.core import open_core
-    from bot.services.operations.backup import check_exists
+    from bot.services.operations.guards import check_exists
 
     async def erase() -> int:
         async with open_core(settings) as core:

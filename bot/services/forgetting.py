@@ -40,5 +40,5 @@ async def remove_sources(core: Core, channel_id: int, source_ids: list[int]) -> 
 
 async def wipe(core: Core) -> None:
     """Overwrite removed sources, and any stored index that held erased text."""
-    await core.database.repeat(sources.wipe_some)
+    await core.database.repeat(sources.wipe_some, durable=False)  # the scrub flushes it
     await core.database.scrub()

@@ -16,7 +16,7 @@ def request_for(
     typed: str,
     words: int | None = None,
     paragraphs: int | None = None,
-    order: str = "auto",
+    order: str | int = "auto",
     anywhere: bool = False,
 ) -> Request:
     return parse_request(normalise(typed), words, paragraphs, order, anywhere)

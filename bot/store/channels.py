@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bot.records import Address, Channel
-from bot.store.sqlite import bulk
+from bot.store import history_jobs
+from bot.store.sqlite import json_rows
 from bot.store.sqlite.connection import Sql, listed
 
 _COLUMNS = Channel._fields[: Channel._fields.index("has_files")]
@@ -53,7 +54,7 @@ async def get(sql: Sql, address: Address) -> Channel:
 async def learning(sql: Sql, channel_ids: set[int]) -> dict[int, int]:
     """Those that learn from new messages, each with its server."""
     return dict(
-        await bulk.select(
+        await json_rows.select(
             sql,
             "id, server_id",
             """FROM channels
@@ -64,7 +65,7 @@ async def learning(sql: Sql, channel_ids: set[int]) -> dict[int, int]:
 
 
 async def learning_states(sql: Sql, channel_ids: set[int]) -> list[LearningState]:
-    rows = await bulk.select(
+    rows = await json_rows.select(
         sql,
         """c.id, server_id, learning_since, started, days, paused_by, distinct_words, spare_words,
         (SELECT id FROM sources WHERE channel_id = c.id AND state = 'live' AND kind = 'messages'),
@@ -138,6 +139,11 @@ async def start_learning(sql: Sql, channel_id: int, now: int) -> None:
     )
 
 
+async def stop_learning(sql: Sql, channel_id: int) -> None:
+    await update(sql, channel_id, learning_since=None, paused_by=None)
+    await history_jobs.end(sql, channel_id)
+
+
 async def restamp(sql: Sql, channel_id: int) -> None:
     """Make every process load this channel's model afresh."""
     await sql.run("UPDATE channels SET stamp = random() WHERE id = ?", channel_id)
@@ -159,7 +165,7 @@ async def may_store(sql: Sql, server_id: int, channel_id: int | None = None) -> 
 async def mark_synced(sql: Sql, newest: dict[int, int]) -> None:
     """Note for each channel a message up to which none was missed."""
     await sql.run(
-        f"""UPDATE channels SET synced_until = message FROM {bulk.rows_of("channel", "message")}
+        f"""UPDATE channels SET synced_until = message FROM {json_rows.table("channel", "message")}
         WHERE id = channel AND synced_until < message AND learning_since NOT NULL""",
         listed(newest.items()),
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from bot.snowflakes import DAY_SECONDS, seconds_of
-from bot.store.sqlite import bulk
+from bot.store.sqlite import json_rows
 from bot.store.sqlite.connection import Sql, listed
 
 
@@ -61,7 +61,7 @@ class Exclusions(NamedTuple):
 
 
 async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
-    tombstones = await bulk.select(
+    tombstones = await json_rows.select(
         sql,
         "message_id, channel_id",
         "FROM tombstones WHERE message_id IN (SELECT value FROM json_each(?))",
@@ -71,7 +71,7 @@ async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
         "SELECT id FROM deleted_places WHERE id IN (SELECT value FROM json_each(?))",
         listed({row.place_id for row in rows}),
     )
-    ignored_until = await bulk.select(
+    ignored_until = await json_rows.select(
         sql,
         "id, ignored_until",
         "FROM members WHERE ignored_until AND id IN (SELECT value FROM json_each(?))",
@@ -101,11 +101,11 @@ async def admissible(sql: Sql, channel_id: int, rows: list[Row]) -> list[Row]:
 
 async def words_by_author_day(sql: Sql, rows: list[Row]) -> dict[tuple[int | None, int], int]:
     """How many words are held from the authors of these rows, on the same days."""
-    found = await bulk.select(
+    found = await json_rows.select(
         sql,
         """author, date, (SELECT coalesce(sum(words), 0) FROM messages
             WHERE author_id = author AND day = date AND place_id NOT NULL)""",
-        f"FROM {bulk.rows_of('author', 'date')}",
+        f"FROM {json_rows.table('author', 'date')}",
         listed({row.author_day for row in rows}),
     )
     return {(author_id, day): words for author_id, day, words in found}
@@ -123,13 +123,13 @@ async def append_all(sql: Sql, additions: list[Addition]) -> None:
     slot_ids = await _fill_slots(sql, [row.body for _, row in flat])
     columns = ("channel_id", "source_id", "slot_id", *Row._fields[1:])
     await sql.run(
-        f"INSERT INTO messages ({', '.join(columns)}) SELECT * FROM {bulk.rows_of(*columns)}",
+        f"INSERT INTO messages ({', '.join(columns)}) SELECT * FROM {json_rows.table(*columns)}",
         listed(
             (to.channel_id, to.source_id, slot_id, *row[1:])
             for slot_id, (to, row) in zip(slot_ids, flat, strict=True)
         ),
     )
-    growth = bulk.rows_of("channel", "source", "passages", "gained")
+    growth = json_rows.table("channel", "source", "passages", "gained")
     figures = listed(
         (to.channel_id, to.source_id, len(to.rows), sum(row.words for row in to.rows))
         for to in additions
@@ -148,7 +148,7 @@ async def append_all(sql: Sql, additions: list[Addition]) -> None:
     await sql.run(
         f"""INSERT OR IGNORE INTO erasures
         SELECT channel_id, (SELECT revision FROM channels WHERE id = channel_id), id
-        FROM {bulk.rows_of("channel", "message")} CROSS JOIN messages INDEXED BY messages_by_id
+        FROM {json_rows.table("channel", "message")} CROSS JOIN messages INDEXED BY messages_by_id
         WHERE message_id = message AND channel_id = channel AND place_id IS NULL""",
         listed((to.channel_id, row.message_id) for to, row in flat if row.place_id),
     )
@@ -168,7 +168,7 @@ async def _fill_slots(sql: Sql, bodies: list[bytes]) -> list[int]:
         start += size
     await sql.run(
         f"""INSERT INTO slots
-        SELECT id, substr(?2, start, size) FROM {bulk.rows_of("id", "start", "size")} WHERE true
+        SELECT id, substr(?2, start, size) FROM {json_rows.table("id", "start", "size")} WHERE true
         ON CONFLICT DO UPDATE SET body = excluded.body""",
         listed(placed),
         b"".join(bodies),
@@ -177,7 +177,7 @@ async def _fill_slots(sql: Sql, bodies: list[bytes]) -> list[int]:
 
 
 async def _take_free_slots(sql: Sql, wanted: Counter[int]) -> dict[int, list[int]]:
-    found = await bulk.select(
+    found = await json_rows.select(
         sql,
         """value, (SELECT group_concat(id) FROM (
             SELECT id FROM free_slots WHERE size = value LIMIT ?2))""",
@@ -188,14 +188,14 @@ async def _take_free_slots(sql: Sql, wanted: Counter[int]) -> dict[int, list[int
     taken = {size: json.loads(f"[{ids}]")[: wanted[size]] for size, ids in found if ids}
     if taken:
         await sql.run(
-            f"DELETE FROM free_slots WHERE (size, id) IN {bulk.rows_of('size', 'id')}",
+            f"DELETE FROM free_slots WHERE (size, id) IN {json_rows.table('size', 'id')}",
             listed((size, slot_id) for size, ids in taken.items() for slot_id in ids),
         )
     return taken
 
 
 async def copies(sql: Sql, message_ids: list[int]) -> list[Copy]:
-    rows = await bulk.select(
+    rows = await json_rows.select(
         sql,
         "m.id, m.channel_id, source_id, message_id, place_id, edited_at, m.words",
         """FROM messages m CROSS JOIN sources ON sources.id = source_id AND state != 'removed'

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.records import Channel
-from bot.store.sqlite import bulk
+from bot.store.sqlite import json_rows
 from bot.store.sqlite.connection import Sql, listed
 
 PAGE = 10_000
@@ -51,7 +51,7 @@ class Version(NamedTuple):
 
 
 async def versions(sql: Sql, selection: Selection) -> list[Version]:
-    rows = await bulk.select(
+    rows = await json_rows.select(
         sql,
         ", ".join(["value", *(f"coalesce({name}, 0)" for name in Version._fields[1:])]),
         "FROM json_each(?) LEFT JOIN channels ON channels.id = value",
@@ -62,7 +62,7 @@ async def versions(sql: Sql, selection: Selection) -> list[Version]:
 
 async def learners(sql: Sql, server_id: int | None) -> list[Version]:
     """A server's channels that learn or have learned, without its private threads."""
-    rows = await bulk.select(
+    rows = await json_rows.select(
         sql,
         ", ".join(Version._fields),
         """FROM channels WHERE server_id = ? AND parent_id IS NULL
@@ -155,7 +155,7 @@ async def erased(sql: Sql, old: list[Version], new: list[Version], last_row: int
         return []
     rows = await sql.value(
         f"""SELECT json_group_array(row_id)
-        FROM {bulk.rows_of("channel", "seen")} CROSS JOIN erasures
+        FROM {json_rows.table("channel", "seen")} CROSS JOIN erasures
         WHERE channel_id = channel AND revision > seen AND row_id <= ?2""",
         listed(changed),
         last_row,

@@ -92,15 +92,21 @@ async def record_history(sql: Sql, job: HistoryJob, problem: str | None) -> None
     )
 
 
-async def set_chiming(sql: Sql, server_id: int, chance: float, only: int | None = None) -> None:
-    """In every channel that is set up, or in `only` one. Turning it on keeps an earlier chance."""
-    await sql.run(
-        """UPDATE channels SET chatter_chance = ?2
-        WHERE server_id = ?1 AND NOT (?2 AND chatter_chance) AND coalesce(id = ?3,
-            learning_since AND id IN (SELECT channel_id FROM setup_channels WHERE told))""",
+async def started_channels(sql: Sql, server_id: int) -> list[int]:
+    return await sql.column(
+        """SELECT id FROM channels JOIN setup_channels ON channel_id = id
+        WHERE server_id = ? AND learning_since NOT NULL AND told""",
         server_id,
+    )
+
+
+async def set_chiming(sql: Sql, channel_ids: list[int], chance: float) -> None:
+    """Turning it on keeps a chance that a channel already has."""
+    await sql.run(
+        """UPDATE channels SET chatter_chance = ?1
+        WHERE id IN (SELECT value FROM json_each(?2)) AND (?1 = 0 OR chatter_chance = 0)""",
         chance,
-        only,
+        listed(channel_ids),
     )
 
 

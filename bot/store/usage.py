@@ -7,7 +7,7 @@ from bot.errors import StorageError
 from bot.limits import Usage
 from bot.records import Channel
 from bot.settings import MB
-from bot.store.sqlite import bulk
+from bot.store.sqlite import json_rows
 from bot.store.sqlite.connection import DISK_FULL, Sql, listed
 
 RESERVE = 32 * MB  # disk space kept free, since erasing needs room for the write-ahead log
@@ -31,7 +31,7 @@ async def channel_words(sql: Sql, channel_id: int) -> int:
 
 async def words_by_server(sql: Sql, server_ids: set[int | None]) -> dict[int | None, int]:
     return dict(
-        await bulk.select(
+        await json_rows.select(
             sql,
             """value, (SELECT coalesce(sum(words), 0) FROM channels
                 CROSS JOIN sources ON channel_id = channels.id

@@ -15,6 +15,7 @@ from bot.services.training import Training, Upload
 from bot.services.voices import Audience, Voices
 from bot.settings import Settings
 from bot.store import channels, history_jobs, sources
+from bot.store.selections import Selection, Version
 from tests.fake_discord.snowflakes import snowflake
 from tests.markov.making import spelled
 
@@ -100,7 +101,9 @@ class Listening:
         return {each.name if each.kind == "file" else each.kind: each.id for each in live}
 
     async def model(self, channel=GENERAL, author=None):
-        return await self.core.models.of_channel(await self.channel(channel), author)
+        if author:
+            return await of_member(self.core, await self.channel(channel), author)
+        return await self.core.models.of_channel(await self.channel(channel))
 
     async def audience(self, channel=GENERAL, private=(), reads_history=True):
         """Everyone there may read every channel but the `private` ones."""
@@ -139,6 +142,13 @@ class Archive:
     async def threads(self, since):
         said = self._bot.said.values()
         return list({each.place_id for each in said if each.channel_id == self._channel})
+
+
+async def of_member(core, channel, author):
+    """With every message so far, and whether or not they allow `/mimic`."""
+    selection = Selection((channel.id,), author_id=author)
+    entry = await core.models._entry(selection, [Version.of(channel)], channel, with_new=True)
+    return entry.model
 
 
 def export(messages):

@@ -18,6 +18,7 @@ from bot.settings import Settings
 from bot.store import channels, members, setups, sources
 from bot.store.sqlite import file, migrate
 from tests.markov.making import spelled
+from tests.services.listening import of_member
 
 FORMATS = Path(__file__).with_name("formats")
 KEY = "f1" * 32
@@ -58,7 +59,7 @@ async def test_what_format_1_held_opens_whole(tmp_path, stored_index, sample, ar
         ]
         general, bots = await channels.find(sql, GENERAL), await channels.find(sql, BOTS)
         assert texts(await core.models.of_channel(general)) == [TALE, "an imported message", *HEARD]
-        assert texts(await core.models.of_channel(general, SPEAKER)) == HEARD
+        assert texts(await of_member(core, general, SPEAKER)) == HEARD
         assert (general.server_id, general.learning) == (SERVER, True)
         assert await core.models.blocked(general) == {"goose"}
         assert (bots.voice_channel_id, bots.chatter_chance) == (GENERAL, 0.05)

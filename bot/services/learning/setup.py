@@ -132,12 +132,11 @@ async def start(
         if plan.checksum != checksum or not plan.changes_anything:
             return None
         for channel_id in plan.to_stop:
-            await channels.update(
-                sql, channel_id, learning_since=None, paused_by=None, chatter_chance=0
-            )
-            await history_jobs.end(sql, channel_id)
+            await channels.stop_learning(sql, channel_id)
+        await setups.set_chiming(sql, plan.to_stop, 0)
         if plan.changes_chiming:
-            await setups.set_chiming(sql, server_id, choices.chiming / CHIME_ONE_IN)
+            started = await setups.started_channels(sql, server_id)
+            await setups.set_chiming(sql, started, choices.chiming / CHIME_ONE_IN)
         await setups.await_notices(sql, server_id, plan.to_start, choices.history, moment)
         setup = await setups.find(sql, server_id)
         if setup is None or setup.state == "done":
@@ -171,7 +170,7 @@ async def start_channel(core: Core, server_id: int, row: SetupChannel, moment: i
                 sql, channel_id, voice_server=True, voice_corpus=None, voice_channel_id=None
             )
             if setup.chiming:
-                await setups.set_chiming(sql, server_id, 1 / CHIME_ONE_IN, only=channel_id)
+                await setups.set_chiming(sql, [channel_id], 1 / CHIME_ONE_IN)
         await setups.put_channels(sql, server_id, [row._replace(state="started", told=True)])
 
 

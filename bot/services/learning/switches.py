@@ -18,8 +18,7 @@ async def turn_on(core: Core, address: Address, moment: int, days: int | None) -
 
 async def turn_off(core: Core, address: Address) -> None:
     async with core.database.write() as sql:
-        await channels.update(sql, address.channel_id, learning_since=None, paused_by=None)
-        await history_jobs.end(sql, address.channel_id)
+        await channels.stop_learning(sql, address.channel_id)
 
 
 async def start_history(

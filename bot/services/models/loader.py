@@ -44,13 +44,10 @@ class Models:
         self._downloads = asyncio.Lock()
         self._failed_downloads: dict[str, tuple[float, str]] = {}
 
-    async def of_channel(self, channel: Channel, author_id: int | None = None) -> Model:
-        """All of a channel's text without its server's blocked words, or one member's messages."""
-        selection = Selection.of_channel(channel.id)
-        if author_id:
-            selection = Selection((channel.id,), author_id=author_id)
-        earlier = self.stored.storing
-        entry = await self._entry(selection, [Version.of(channel)], channel, whole=True)
+    async def of_channel(self, channel: Channel) -> Model:
+        """All of a channel's text, without its server's blocked words."""
+        selection, earlier = Selection.of_channel(channel.id), self.stored.storing
+        entry = await self._entry(selection, [Version.of(channel)], channel, with_new=True)
         if self.stored.storing and self.stored.storing is not earlier:
             await asyncio.wait([self.stored.storing])  # the command line would exit too soon
         return entry.model
@@ -60,7 +57,8 @@ class Models:
     ) -> Model:
         """A model to answer with. It holds nothing erased, but may lack what was just added.
 
-        `versions` are those of the selection's channels. No word of `start` is among what it lacks.
+        `versions` are those of the selection's channels. New messages are taken in first if they
+        may hold a word of `start` that the model does not know.
         """
         updated = partial(self._entry, selection, versions, here)
         entry = self.cache.get(selection)
@@ -70,16 +68,18 @@ class Models:
             # The rebuild only adds text, so the old model can answer if it takes long.
             patience = None if _missing(entry.model, start) else REBUILD_PATIENCE_SECONDS
             with suppress(TimeoutError):
-                entry = await asyncio.wait_for(updated(whole=True), patience)
+                entry = await asyncio.wait_for(updated(with_new=True), patience)
             return entry.model
         elif entry.versions != versions and not entry.is_batched:
             entry = None
-        entry = entry or await updated(whole=False)
+        entry = entry or await updated(with_new=False)
 
         if waiting := entry.waiting + max(_revision(versions) - _revision(entry.versions), 0):
-            if await self._is_waiting(_missing(entry.model, start), selection, entry, waiting):
+            if await self._may_be_in_new_messages(
+                _missing(entry.model, start), selection, entry, waiting
+            ):
                 del entry
-                return (await updated(whole=True)).model
+                return (await updated(with_new=True)).model
             is_due = time.monotonic() > entry.filled_at + entry.model.words / WORDS_A_SECOND
             if is_due and not self._batch:
                 self._start_batch(selection, here)
@@ -90,14 +90,14 @@ class Models:
         if corpus.url and not corpus.path.exists():
             await self._download(corpus)
         version = corpora.version(self._settings, corpus)
-        whole = await self._stamped(corpus.name, version, partial(self._index, corpus, version))
+        full = await self._stamped(corpus.name, version, partial(self._index, corpus, version))
         if channel is None or not channel.blocklist_stamp:
-            return whole
+            return full
         stamp = version, channel.blocklist_stamp
 
         async def censor() -> Entry:
-            async with self._updater.turn(whole.words):
-                model = await self._updater.edit(whole, [], await self.blocked(channel), [])
+            async with self._updater.turn(full.words):
+                model = await self._updater.edit(full, [], await self.blocked(channel), [])
             return Entry(model, stamp)
 
         return await self._stamped((corpus.name, channel.server_id), stamp, censor)
@@ -111,21 +111,21 @@ class Models:
             entry = self.cache.peek(selection)
             # A model that nobody has asked for since a greater change is not worth a rebuild.
             if entry and selections.can_catch_up(selection, entry.versions, versions):
-                entry = await self._entry(selection, versions, here, whole=True)
+                entry = await self._entry(selection, versions, here, with_new=True)
                 self.stored.store_soon(selection, entry)
                 return
 
     async def _entry(
-        self, selection: Selection, versions: list[Version], here: Channel, *, whole: bool
+        self, selection: Selection, versions: list[Version], here: Channel, *, with_new: bool
     ) -> Entry:
-        """One that has every change up to `versions`, but for new messages unless `whole`."""
+        """One that has every change up to `versions`. New messages count only `with_new`."""
         stamp, revision = stamp_of(versions, here), _revision(versions)
 
         def will_do(entry: Entry) -> bool:
             has_seen_all = entry.stamp == stamp and _revision(entry.versions) >= revision
-            return has_seen_all and not (whole and entry.waiting)
+            return has_seen_all and not (with_new and entry.waiting)
 
-        load = partial(self._updater.update, selection, here, whole=whole)
+        load = partial(self._updater.update, selection, here, with_new=with_new)
         return await self.cache.entry(selection, will_do, load)
 
     async def _may_answer(self, entry: Entry, versions: list[Version], here: Channel) -> bool:
@@ -140,7 +140,7 @@ class Models:
         reader = self._database.reader
         return not await selections.erased(reader, entry.versions, versions, entry.last_row)
 
-    async def _is_waiting(
+    async def _may_be_in_new_messages(
         self, words: list[str], selection: Selection, entry: Entry, waiting: int
     ) -> bool:
         """Whether one of the words may be in the messages that the model has yet to take in."""
@@ -158,7 +158,7 @@ class Models:
             old = self.cache.peek(selection)
             tables = old.model.derivations if old else []
             del old
-            entry = await self._updater.update(selection, here, whole=True)
+            entry = await self._updater.update(selection, here, with_new=True)
             for make in tables:
                 await asyncio.to_thread(entry.model.derived, make)
             return entry

@@ -74,8 +74,8 @@ class Updater:
             return self._medium_builds
         return self._medium if words * BYTES_A_WORD >= TINY else nullcontext()
 
-    async def update(self, selection: Selection, here: Channel, *, whole: bool) -> Entry:
-        """An entry without what is erased or blocked. Unless `whole`, new messages may wait."""
+    async def update(self, selection: Selection, here: Channel, *, with_new: bool) -> Entry:
+        """An entry without what is erased or blocked. New messages may wait, unless `with_new`."""
         built = None
         while True:
             async with self.turn(await self._words(selection)):
@@ -87,7 +87,7 @@ class Updater:
                     entry = built = None  # frees their memory for the next
                     entry = await self._from_stored(selection, goal)
                 if entry:
-                    entry = await self._catch_up(selection, entry, goal, whole=whole)
+                    entry = await self._catch_up(selection, entry, goal, with_new=with_new)
                     if built:
                         self._stored.store_soon(selection, entry)
                     if built or not self._is_overgrown(selection, entry):
@@ -107,7 +107,7 @@ class Updater:
         return _Goal(versions, stamp_of(versions, here), await self.blocked(here))
 
     async def _from_stored(self, selection: Selection, goal: _Goal) -> Entry | None:
-        """An erasure removes the stored model, so one that is still there is up to the goal."""
+        """An erasure removes the stored model, so one that is still there holds nothing erased."""
         if await selections.has_messages(self._database.reader, selection):
             index = await self._stored.find_messages(selection)
             if not index:
@@ -124,13 +124,13 @@ class Updater:
         return Entry(model, None, goal.versions, last_row, waiting, oldest, 0, monotonic())
 
     async def _catch_up(
-        self, selection: Selection, entry: Entry, goal: _Goal, *, whole: bool
+        self, selection: Selection, entry: Entry, goal: _Goal, *, with_new: bool
     ) -> Entry:
         sql, model = self._database.bulk, entry.model
         erased = await selections.erased(sql, entry.versions, goal.versions, entry.last_row)
         blocks: list[selections.Block] = []
         if entry.waiting or entry.versions != goal.versions:
-            if whole or not entry.is_batched:
+            if with_new or not entry.is_batched:
                 blocks, last = await selections.blocks(sql, selection, entry.oldest, entry.last_row)
                 entry = entry._replace(last_row=last, waiting=0, filled_at=monotonic())
             else:

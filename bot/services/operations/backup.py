@@ -1,23 +1,17 @@
 """Backups, as files or as streams. A stream is how one leaves and enters a container."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from bot.errors import LoremError
-from bot.services.operations import health
+from bot.services.operations import guards
 from bot.settings import Settings
 from bot.store import backups
 from bot.store.backups import Restored
-from bot.store.sqlite import file, locks, replacing
-
-
-def check_exists(settings: Settings) -> None:
-    if not settings.database.exists():  # most likely the wrong folder, and success would be a lie
-        raise LoremError(f"There is no database at {settings.database}. Check LOREM_DATA_DIR.")
+from bot.store.sqlite import file, replacing
 
 
 def to_file(settings: Settings, target: Path) -> None:
@@ -61,7 +55,7 @@ def _snapshot(settings: Settings, folder: Path) -> Path:
 def restore(settings: Settings, source: Path | BinaryIO) -> Restored:
     """All the work is done on a copy, so the backup itself is only read."""
     path, key = settings.database.resolve(), settings.database_key
-    with alone_with_database(settings), ExitStack() as stack:
+    with guards.alone_with_database(settings), ExitStack() as stack:
         file.leave_old_key(path, key, settings.old_keys)  # so that its opt-outs can be read
         folder = stack.enter_context(replacing.beside(path))
         draft = folder / "backup"
@@ -76,16 +70,6 @@ def restore(settings: Settings, source: Path | BinaryIO) -> Restored:
         file.leave_old_key(draft, key, settings.old_keys)
         backups.check(draft, key, str(source) if isinstance(source, Path) else "the backup")
         return backups.install(draft, key, path)
-
-
-@contextmanager
-def alone_with_database(settings: Settings) -> Iterator[None]:
-    in_use = "Another lorem command is using the database. Wait for its end."
-    with (
-        health.alone(settings, "The bot is running. Stop it, try again, and then start it."),
-        locks.exclusive(settings.database.resolve(), 1, in_use),
-    ):
-        yield
 
 
 def _receive(stream: BinaryIO, draft: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.errors import LoremError
-from bot.services.operations.backup import alone_with_database, check_exists
+from bot.services.operations.guards import alone_with_database, check_exists
 from bot.settings import ENV_FILE, Settings, variable
 from bot.store.sqlite import file, replacing
 

@@ -25,7 +25,7 @@ class Most(NamedTuple):
     total: int
 
 
-# Whose work the current task does. Tasks inherit it, so it reaches the load of a model too.
+# Whose work the current task does. The tasks that it starts inherit it.
 asker: ContextVar[Asker] = ContextVar("asker", default=Asker(0, 0))  # noqa: B039
 
 

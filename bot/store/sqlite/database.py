@@ -33,11 +33,11 @@ class Database:
                 await self._writer.rollback()
                 raise
 
-    async def repeat(self, step: Callable[[Sql], Awaitable[int]]) -> int:
+    async def repeat(self, step: Callable[[Sql], Awaitable[int]], *, durable: bool = True) -> int:
         """Run a step until it finds nothing to do, letting other writers in between."""
         total = 0
         while True:
-            async with self.write() as sql:
+            async with self.write(durable=durable) as sql:
                 done = await step(sql)
             if not done:
                 return total

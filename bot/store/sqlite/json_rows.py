@@ -10,7 +10,7 @@ from typing import Any
 from bot.store.sqlite.connection import Sql
 
 
-def rows_of(*columns: str) -> str:
+def table(*columns: str) -> str:
     """A table with these columns, made of the first parameter: `listed` rows."""
     picked = ", ".join(f"value ->> {index} AS {name}" for index, name in enumerate(columns))
     return f"(SELECT {picked} FROM json_each(?1))"
