@@ -13,7 +13,9 @@ _GLANCE = 8_000
 _HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
 _OTHER_MARKUP = re.compile(r"\n```|\]\(|\*\*\w|\n##+ |\n[-*] ")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]++ ?[:=].{0,4000}?\n\1\n", re.DOTALL)
-_FENCE = re.compile(r"^[ >]*+(`{3,}+(?=[^`\n]*+$)|~{3,}+)[^\n]*+", re.MULTILINE)
+_FENCE = re.compile(
+    r"^[ >]*+(?:(?:[-*+]|\d{1,3}[.)]) ++)?(`{3,}+(?=[^`\n]*+$)|~{3,}+)[^\n]*+", re.MULTILINE
+)
 _TARGET = r"(?:\((?:[^\[()\n]++|\([^\[()\n]*+\)){0,9}\)|\[[^\[\]\n]*+\])"
 _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)

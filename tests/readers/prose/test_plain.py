@@ -182,3 +182,9 @@ def test_markdown_loses_its_markup(name):
     assert passages_of(text, name) == [
         "The mill. He woke early & saw the inn. He drank tea. He left quietly. Yes. No."
     ]
+
+
+@pytest.mark.parametrize("bullet", ["1. ", "2) ", "- ", "* "])
+def test_a_code_block_may_open_on_a_list_item(bullet):
+    text = f"He woke.\n\n{bullet}```sh\n   ls\n   ```\n\nHe left.\n"
+    assert passages_of(text, "a.md") == ["He woke. He left."]
