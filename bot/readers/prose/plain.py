@@ -148,7 +148,7 @@ def _are_wrapped(sample: str, width: int) -> bool:
             inner += 1
             wrapped += (
                 (width > _NARROWEST_WRAP and len(line) + len(following.partition(" ")[0]) >= width)
-                or (is_a_sentence and not following[0].isupper() and not line.endswith(_ENDS))
+                or (is_a_sentence and not following[:1].isupper() and not line.endswith(_ENDS))
                 or bool(_ATTRIBUTED.search(f"{line}\n{following}"))
             )
     return len(paragraphs) > 1 and inner < len(paragraphs) * 10 and wrapped > inner * 0.6

@@ -188,3 +188,8 @@ def test_markdown_loses_its_markup(name):
 def test_a_code_block_may_open_on_a_list_item(bullet):
     text = f"He woke.\n\n{bullet}```sh\n   ls\n   ```\n\nHe left.\n"
     assert passages_of(text, "a.md") == ["He woke. He left."]
+
+
+def test_entities_may_spell_an_empty_line():
+    text = "Dear Tom&#13;&#13;thanks for the soup\nsee you soon\nbring the bread\nand the jam\n"
+    assert passages_of(text)[-2:] == ["bring the bread", "and the jam"]
