@@ -32,7 +32,7 @@ def label(token: str, size: int, width: int, colour: str) -> Image.Image:
     text = regex.sub(CUSTOM_EMOJI, lambda emoji: f":{emoji[0].split(':')[1]}:", token)
     # Code points stand in for a token with nothing to see, or too intricate to draw, as ﷽ is.
     with suppress(OSError):
-        if INVISIBLE.sub("", text):
+        if any(_pieces(text, size)):
             return _line(_pieces(text, size), size, width, colour)
     return _line((_code_point(character, size) for character in text), size, width, colour)
 

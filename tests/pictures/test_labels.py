@@ -135,3 +135,7 @@ def test_hebrew_starts_on_the_right(shaping, monkeypatch):
 def test_a_long_token_ends_in_an_ellipsis():
     expected = drawn("mmmm…")
     assert drawn("m" * 100, expected.width + 5) == expected
+
+
+def test_a_mark_behind_too_many_joiners_is_shown_as_code_points():
+    assert drawn("\u200d" * 10 + "\u0301", 2000) == drawn("[U+200D]" * 10 + "[U+0301]", 2000)
