@@ -44,7 +44,10 @@ def read(file: TextFile) -> Contents:
             raise NoTextError(f"{file.name} is XML with no text to learn.") from None
         [(name, _)] = spaces.most_common(1)
     element, _, attribute = name.partition(".@")
-    texts = _attributes(file, element, attribute) if attribute else texts_of(file, [element])
+    if attribute:
+        texts = _attributes(file, element, attribute)
+    else:
+        texts = texts_of(file, [element], anywhere=True)  # the record itself may be a <note>
     return Contents(f'XML, column "{printable(name)}"', post_batches(texts, file.skipped))
 
 

@@ -81,16 +81,23 @@ def _whole_character(halves: re.Match[str]) -> str:
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def texts_of(file: TextFile, wanted: Collection[str], only_in: str | None = None) -> Iterator[str]:
-    """The text of each wanted element. Word keeps its text `only_in` one kind of element."""
+def texts_of(
+    file: TextFile, wanted: Collection[str], only_in: str | None = None, *, anywhere: bool = False
+) -> Iterator[str]:
+    """The text of each wanted element, without the asides in it.
+
+    One that stands in an aside is left out too, unless it is wanted `anywhere`. Word keeps its
+    text `only_in` one kind of element.
+    """
     path: list[str] = []
     pieces: list[str] = []
     inside = aside = 0
+    asides = _ASIDES.difference(wanted)
     for event in events(file):
         if isinstance(event, Start):
             path.append(event.name)
             inside += event.name in wanted
-            aside += event.name in _ASIDES and event.name not in wanted
+            aside += event.name in asides and (inside > 0 or not anywhere)
             if inside and not aside:
                 # OpenDocument writes extra spaces as an element.
                 pieces.append(" " if event.name == "s" else _GAPS.get(event.name, ""))
@@ -101,6 +108,6 @@ def texts_of(file: TextFile, wanted: Collection[str], only_in: str | None = None
                 if text := "".join(pieces).strip():
                     yield text
                 pieces.clear()
-            aside -= name in _ASIDES and name not in wanted
+            aside -= name in asides and (inside > 0 or not anywhere)
         elif inside and not aside and only_in in (None, path[-1]):
             pieces.append(event)

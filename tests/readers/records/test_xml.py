@@ -55,3 +55,9 @@ def test_xml_is_known_without_its_name_or_declaration():
 def test_an_emoji_may_be_written_in_halves():
     content = f'<smses><sms body="{A} &#55357;&#56834;"/></smses>'
     assert passages_of(content, "a.xml") == [f"{A} 😂"]
+
+
+@pytest.mark.parametrize("column", [None, "body"])
+def test_a_record_may_be_called_a_note(column):
+    notes = (f"<note><to/><body>{text}<note>sic</note></body></note>" for text in (A, ESCAPED))
+    assert passages_of(f"<notes>{''.join(notes)}</notes>", "a.xml", column=column) == [A, B]
