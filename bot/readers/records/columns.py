@@ -30,6 +30,11 @@ def is_bot_flag(name: str) -> bool:
     return plain_name(name) in {"bot", "isbot", "authorbot", "authorisbot", "userbot", "userisbot"}
 
 
+def marks_a_bot(flag: object) -> bool:
+    """Whether the value in a column that `is_bot_flag` says yes."""
+    return str(flag).strip().lower() in ("true", "1", "yes")
+
+
 def choose_column(file: TextFile, samples: Samples) -> str:
     """The column that was asked for, else the only likely one, given each one's first values."""
     if file.column is not None:

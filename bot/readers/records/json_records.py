@@ -13,6 +13,7 @@ from bot.readers.records.columns import (
     SAMPLED_RECORDS,
     choose_column,
     is_bot_flag,
+    marks_a_bot,
 )
 from bot.readers.records.json_stream import Path, groups, is_json_lines
 from bot.readers.text_file import NoTextError, TextFile, printable
@@ -124,7 +125,9 @@ def _texts(file: TextFile, start: int, column: Path, bot_flag: Path | None) -> I
         keys = column[len(path) :]
         if bot_flag:
             flag = bot_flag[len(path) :]
-            people = [record for record in records if True not in _found(record, flag)]
+            people = [
+                record for record in records if not any(map(marks_a_bot, _found(record, flag)))
+            ]
             file.skipped.update(["bot messages"] * (len(records) - len(people)))
             records = people
         key = keys[0] if len(keys) == 1 else None

@@ -19,6 +19,7 @@ from bot.readers.records.columns import (
     choose_column,
     is_bot_flag,
     is_text_name,
+    marks_a_bot,
 )
 from bot.readers.text_file import LONGEST_RECORD, TextFile, printable
 
@@ -249,7 +250,7 @@ def _texts(file: TextFile, layout: _Layout, index: int) -> Iterator[str]:
     flag = next((at for at, name in enumerate(layout.names) if is_bot_flag(name)), None)
     header = layout.names if layout.has_header else None
     for row in _rows(file, layout, text_is_last=index == len(layout.names) - 1):
-        if flag is not None and row[flag].strip().lower() in ("true", "1", "yes"):
+        if flag is not None and marks_a_bot(row[flag]):
             file.skipped["bot messages"] += 1
         elif row != header:  # files joined together repeat it
             yield row[index]

@@ -116,3 +116,9 @@ def test_where_the_blocks_are_cut_makes_no_difference(texts, block, indent):
 def test_what_looks_like_the_next_record_inside_one_is_not_taken_for_it(inner):
     records = [{"text": f"Sail {n} turned.", "more": inner} for n in range(5000)]
     assert passages_of(json.dumps(records), column="text") == [r["text"] for r in records]
+
+
+@pytest.mark.parametrize(("yes", "no"), [(True, None), (1, 0), ("true", "false"), ("Yes", "")])
+def test_a_bot_is_marked_as_in_a_table(yes, no):
+    content = lines({"text": A, "is_bot": no}, {"text": B, "is_bot": yes})
+    assert passages_of(content) == [A]
