@@ -9,7 +9,8 @@ from bot.cleaning.clean import normalise
 from bot.cleaning.markup import without_entities
 from bot.readers.batches import Contents
 from bot.readers.encoding import ungarbled
-from bot.readers.prose.plain import prose_batches, read_blocks
+from bot.readers.prose.labels import without_labels
+from bot.readers.prose.plain import prose_batches
 from bot.readers.text_file import TextFile, in_blocks
 
 _TIMING = r" *+(?:\d{1,2}:)?\d\d?:\d\d(?:[,.]\d{1,3})? *+--> *+\d"
@@ -56,9 +57,10 @@ def read_cues(format: str, cues: Iterable[str], skipped: Counter[str]) -> Conten
     # Live and automatic captions roll: each cue opens with the end of the one before.
     repeats = (" ".join(cue[: _repeated(before, cue)]) for before, cue in pairwise(sample))
     if sum(len(repeat) > 7 for repeat in repeats) * 3 < max(len(sample), 1):
-        return read_blocks(format, in_blocks(" ".join(cue) + "\n" for cue in spoken), skipped)
-    new = (cue[_repeated(before, cue) :] for before, cue in pairwise(chain([[]], spoken)))
-    blocks = in_blocks(" ".join(words) + " " for words in new if words)
+        blocks = without_labels(in_blocks(" ".join(cue) + "\n" for cue in spoken), skipped)
+    else:
+        new = (cue[_repeated(before, cue) :] for before, cue in pairwise(chain([[]], spoken)))
+        blocks = in_blocks(" ".join(words) + " " for words in new if words)
     return Contents(format, prose_batches(blocks, skipped))
 
 

@@ -51,3 +51,13 @@ def test_a_line_that_is_really_said_twice_stays():
 
 def test_a_no_break_space_does_not_hide_a_speaker():
     assert passages_of("0:00:01.000,0:00:02.000\n>>\xa0ANA:\xa0Hello.\n") == ["Hello."]
+
+
+def test_captions_without_punctuation_run_across_cues():
+    cues = ["so today we are going to", "look at how the soup is", "made and then we will eat"]
+    assert passages_of(srt(cues)) == [" ".join(cues)]
+
+
+def test_names_that_come_back_are_speakers():
+    cues = ["Ana: Who is there?", "Ben: Open the door.", "Ana: No.", "Ben: Why not?"]
+    assert passages_of(srt(cues)) == ["Who is there? Open the door. No. Why not?"]
