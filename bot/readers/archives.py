@@ -21,11 +21,11 @@ MOST_MEMBERS = 50_000
 MOST_LEVELS = 3
 
 
-class _Export(NamedTuple):
-    """A download that holds more than messages, such as addresses, contacts and payments."""
+class _Download(NamedTuple):
+    """An archive from a service, which also holds such things as contacts and payments."""
 
     format: str
-    sign: str  # a path that only this export has
+    sign: str  # a path that only this download has
     messages: str  # the paths to read
 
 
@@ -35,29 +35,33 @@ _DISCORD_MESSAGES = (
 _META_MESSAGES = r"[^/]+/message_\d+\.(json|html)"
 _TWEETS = r"tweets?(-part\d+)?\.js"
 _WHATSAPP_CHAT = r"_chat\.txt|[^/]*whatsapp[^/]*\.txt"
-_EXPORTS = [
-    _Export("Discord data package", rf"{_DISCORD_MESSAGES}|account/user\.json", _DISCORD_MESSAGES),
-    _Export(
+_DOWNLOADS = [
+    _Download(
+        "Discord data package", rf"{_DISCORD_MESSAGES}|account/user\.json", _DISCORD_MESSAGES
+    ),
+    _Download(
         "Twitter archive",
         rf"{_TWEETS}|data/(account|manifest)\.js|data/js/user_details\.js",
         rf"{_TWEETS}|tweets\.csv",
     ),
-    _Export(
+    _Download(
         "Slack export", r"channels\.json|integration_logs\.json", r"[^/]+/\d{4}-\d\d-\d\d\.json"
     ),
-    _Export(
+    _Download(
         "Facebook or Instagram download",
         rf"{_META_MESSAGES}|(personal_information|your_(facebook|instagram)_activity)/.*",
         _META_MESSAGES,
     ),
-    _Export("Mastodon archive", r"actor\.json", r"outbox\.json"),
-    _Export("Reddit data", r"(ip_logs|comment_headers|post_votes)\.csv", r"(comments|posts)\.csv"),
-    _Export(
+    _Download("Mastodon archive", r"actor\.json", r"outbox\.json"),
+    _Download(
+        "Reddit data", r"(ip_logs|comment_headers|post_votes)\.csv", r"(comments|posts)\.csv"
+    ),
+    _Download(
         "Telegram export",
         r"export_results\.html|(chat|data)export_[^/]*/(result\.json|messages\.html)",
         r"result\.json|messages\d*\.html",
     ),
-    _Export("WhatsApp chat", _WHATSAPP_CHAT, _WHATSAPP_CHAT),
+    _Download("WhatsApp chat", _WHATSAPP_CHAT, _WHATSAPP_CHAT),
 ]
 _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)|^.{1000}")  # no real path is that long
 
@@ -77,7 +81,7 @@ class Unpacker:
     """Unpacks one upload. Its limits count over all the archives and documents inside."""
 
     def __init__(self, name: str, max_mb: int, skipped: Counter[str]) -> None:
-        self.export: str | None = None  # the format, if the upload itself is a known export
+        self.download: str | None = None  # the format, if the upload itself is a known download
         self._name, self._max_mb, self._skipped = name, max_mb, skipped
         self._bytes_left = max_mb * 2**20
         self._members_left = MOST_MEMBERS
@@ -120,10 +124,10 @@ class Unpacker:
         entries = sorted(self._entries(name, data), key=lambda entry: entry.path)
         entries = [entry for entry in entries if not _HIDDEN.search(entry.path)]
         paths = [entry.path for entry in entries]
-        exports = (export for export in _EXPORTS if any(map(_finder(export.sign), paths)))
-        if export := next(exports, None):
-            self.export = export.format if level == 1 else self.export
-            is_messages = _finder(export.messages)
+        downloads = (each for each in _DOWNLOADS if any(map(_finder(each.sign), paths)))
+        if download := next(downloads, None):
+            self.download = download.format if level == 1 else self.download
+            is_messages = _finder(download.messages)
             wanted = [entry for entry in entries if is_messages(entry.path)]
             self._skipped += Counter({"files that are not messages": len(entries) - len(wanted)})
         else:

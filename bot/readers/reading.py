@@ -63,7 +63,7 @@ class Reading:
         for member in members:
             if not has_ids and (contents := discord_export(self._upload, *member)):
                 from_discord, has_ids = True, contents.has_ids
-        format = self._upload.unpacker.export or "archive"
+        format = self._upload.unpacker.download or "archive"
         return Contents(format, joined(self._members(members), has_ids), from_discord, has_ids)
 
     def _members(self, members: list["Member"]) -> Iterator[Batch]:
@@ -88,7 +88,7 @@ class Reading:
             raise next(iter(refused.values()))
         if refused:
             self.skipped[f"files without readable text ({_some(refused)})"] = len(refused)
-        if not self._upload.unpacker.export:
+        if not self._upload.unpacker.download:
             self.format = f"archive of {_some(formats)}"
         self.encoding = _some(encodings.keys() - {"ascii"}) or "ascii"
 
