@@ -20,13 +20,17 @@ from bot.readers.text_file import printable
 MOST_MEMBERS = 50_000
 MOST_LEVELS = 3
 
+_OPENING = 8_000  # bytes
+
 
 class _Download(NamedTuple):
     """An archive from a service, which also holds such things as contacts and payments."""
 
     format: str
-    sign: str  # a path that only this download has
     messages: str  # the paths to read
+    sure_sign: str | None = None  # a path that only this download has
+    # A path that any folder might have, and what a file there opens with in this download.
+    weak_sign: tuple[str, str] | None = None
 
 
 _DISCORD_MESSAGES = (
@@ -34,34 +38,45 @@ _DISCORD_MESSAGES = (
 )
 _META_MESSAGES = r"[^/]+/message_\d+\.(json|html)"
 _TWEETS = r"tweets?(-part\d+)?\.js"
+_SLACK_DAY = r"[^/]+/\d{4}-\d\d-\d\d\.json"
 _WHATSAPP_CHAT = r"_chat\.txt|[^/]*whatsapp[^/]*\.txt"
+# Looser than the reader's pattern, so that a chat in an unknown locale still hides its attachments.
+_WHATSAPP_TIME = r"(?m)^.{0,40}\d([:.]| h )\d\d.{0,20}(\]|\s[-–]|:)\s"
 _DOWNLOADS = [
     _Download(
-        "Discord data package", rf"{_DISCORD_MESSAGES}|account/user\.json", _DISCORD_MESSAGES
+        "Discord data package", _DISCORD_MESSAGES, rf"{_DISCORD_MESSAGES}|account/user\.json"
     ),
     _Download(
         "Twitter archive",
-        rf"{_TWEETS}|data/(account|manifest)\.js|data/js/user_details\.js",
         rf"{_TWEETS}|tweets\.csv",
+        r"data/(account|manifest)\.js|data/js/user_details\.js",
+        (_TWEETS, r"window\.YTD\."),
     ),
     _Download(
-        "Slack export", r"channels\.json|integration_logs\.json", r"[^/]+/\d{4}-\d\d-\d\d\.json"
+        "Slack export",
+        _SLACK_DAY,
+        r"integration_logs\.json",
+        (rf"(channels|users)\.json|{_SLACK_DAY}", r'"is_general"|"team_id": ?"T|"ts": ?"\d+\.\d+"'),
     ),
     _Download(
         "Facebook or Instagram download",
-        rf"{_META_MESSAGES}|(personal_information|your_(facebook|instagram)_activity)/.*",
         _META_MESSAGES,
+        rf"{_META_MESSAGES}|(personal_information|your_(facebook|instagram)_activity)/.*",
     ),
-    _Download("Mastodon archive", r"actor\.json", r"outbox\.json"),
     _Download(
-        "Reddit data", r"(ip_logs|comment_headers|post_votes)\.csv", r"(comments|posts)\.csv"
+        "Mastodon archive",
+        r"outbox\.json",
+        weak_sign=(r"(actor|outbox)\.json", "activitystreams|orderedItems"),
+    ),
+    _Download(
+        "Reddit data", r"(comments|posts)\.csv", r"(ip_logs|comment_headers|post_votes)\.csv"
     ),
     _Download(
         "Telegram export",
-        r"export_results\.html|(chat|data)export_[^/]*/(result\.json|messages\.html)",
         r"result\.json|messages\d*\.html",
+        r"export_results\.html|(chat|data)export_[^/]*/(result\.json|messages\.html)",
     ),
-    _Download("WhatsApp chat", _WHATSAPP_CHAT, _WHATSAPP_CHAT),
+    _Download("WhatsApp chat", _WHATSAPP_CHAT, r"_chat\.txt", (_WHATSAPP_CHAT, _WHATSAPP_TIME)),
 ]
 _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)|^.{1000}")  # no real path is that long
 
@@ -75,6 +90,7 @@ class _Entry(NamedTuple):
     path: str
     size: int  # what unpacking it adds, as the archive states
     read: Callable[[], bytes]
+    opening: Callable[[], bytes]
 
 
 class Unpacker:
@@ -123,9 +139,7 @@ class Unpacker:
     def _members_of_folder(self, name: str, data: bytes, level: int) -> Iterator[Member]:
         entries = sorted(self._entries(name, data), key=lambda entry: entry.path)
         entries = [entry for entry in entries if not _HIDDEN.search(entry.path)]
-        paths = [entry.path for entry in entries]
-        downloads = (each for each in _DOWNLOADS if any(map(_finder(each.sign), paths)))
-        if download := next(downloads, None):
+        if download := next((each for each in _DOWNLOADS if _has_sign(each, entries)), None):
             self.download = download.format if level == 1 else self.download
             is_messages = _finder(download.messages)
             wanted = [entry for entry in entries if is_messages(entry.path)]
@@ -148,7 +162,8 @@ class Unpacker:
                 _Entry(
                     info.filename.replace("\\", "/"),
                     max(info.file_size, info.compress_size),
-                    partial(self._unzipped, name, archive, info),
+                    partial(self._unzipped, name, archive, info, info.file_size + 1),
+                    partial(self._unzipped, name, archive, info, _OPENING),
                 )
                 for info in archive.infolist()
                 if not info.filename.endswith(("/", "\\"))
@@ -160,16 +175,18 @@ class Unpacker:
                 self._count(1)
                 if info.isfile() and not info.issparse():
                     content = memoryview(data)[info.offset_data :][: info.size]
-                    yield _Entry(info.name, 0, content.tobytes)
+                    yield _Entry(info.name, 0, content.tobytes, content[:_OPENING].tobytes)
 
-    def _unzipped(self, name: str, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    def _unzipped(
+        self, name: str, archive: zipfile.ZipFile, info: zipfile.ZipInfo, most: int
+    ) -> bytes:
         if info.flag_bits & 1:
             raise LoremError(f"{name} is encrypted. Save it again without a password.")
         # Python unpacks the other methods without regard to the size that was stated.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise LoremError(f"{name} uses an unusual compression. Make it an ordinary zip file.")
         with self._refusing_damage(name), archive.open(info) as member:
-            return member.read(info.file_size + 1)
+            return member.read(most)
 
     def _count(self, members: int) -> None:
         self._members_left -= members
@@ -193,6 +210,24 @@ _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error),
     *(EOFError, OSError, ValueError, OverflowError, NotImplementedError, RecursionError),
 )
+
+
+def _has_sign(download: _Download, entries: list[_Entry]) -> bool:
+    def at(path: str) -> list[_Entry]:
+        finds = _finder(path)
+        return [entry for entry in entries if finds(entry.path)]
+
+    if download.sure_sign and at(download.sure_sign):
+        return True
+    if not download.weak_sign:
+        return False
+    path, mark = download.weak_sign
+    return any(re.search(mark, _opening_text(entry)) for entry in at(path))
+
+
+def _opening_text(entry: _Entry) -> str:
+    """Services write UTF-8. Without its zeros, a copy in UTF-16 shows the same marks."""
+    return entry.opening().decode(errors="ignore").replace("\0", "")
 
 
 def _finder(path: str) -> Callable[[str], re.Match[str] | None]:

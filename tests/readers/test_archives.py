@@ -105,6 +105,47 @@ def test_a_download_without_messages_gives_nothing():
     assert "not messages: 1" in refusal_of(zipped({"account/user.json": PRIVATE}), "a.zip")
 
 
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("why I left whatsapp.txt", "At 10:30 I left it. It was loud."),
+        ("config/channels.json", "{}"),
+        ("cast/actor.json", '{"born": 1950}'),
+        ("scripts/tweet.js", "post(status);"),
+    ],
+)
+def test_a_common_name_does_not_make_a_download(path, content):
+    assert passages_of(zipped({"a.txt": "He woke.", path: content}))[0] == "He woke."
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"channels.json": '[{"id": "C01", "is_general": true}]'},
+        {"channels.json": "[]", "users.json": '[{"id": "U01", "team_id": "T01"}]'},
+        {"actor.json": '{"@context": ["https://www.w3.org/ns/activitystreams"]}'},
+        {"tweets.js": "window.YTD.tweets.part0 = []"},
+    ],
+)
+def test_a_common_name_is_a_sign_with_what_the_service_writes(files):
+    assert "no text to learn" in refusal_of(zipped({**files, "private.json": PRIVATE}))
+
+
+@pytest.mark.parametrize(
+    ("stamp", "encoding"),
+    [
+        ("[5/3/24, 9:01:02\u202fAM]", "utf-8"),
+        ("2024. 3. 5. 오전 9:01 -", "utf-8"),
+        ("٥/٣/٢٠٢٤، ٩:٠١ ص -", "utf-8"),
+        ("5/3/24, 09:01 -", "utf-16"),
+    ],
+)
+def test_a_whatsapp_download_is_known_in_any_locale(stamp, encoding):
+    chat = f"{stamp} Ana: soup\n{stamp} Ben: bread\n".encode(encoding)
+    content = zipped({"WhatsApp Ana.txt": chat, "notes.txt": "My own notes."})
+    assert passages_of(content) == ["soup", "bread"]
+
+
 def test_a_folder_of_texts():
     content = zipped(
         {
