@@ -51,14 +51,17 @@ class Export(NamedTuple):
     fields: set[str]
     text_field: str
     batches: Callable[[TextFile, Records], Iterator[Batch]]
+    has_discord_ids: bool = False
 
     def is_wanted(self, file: TextFile) -> bool:
         """Asking for another column makes it an ordinary table."""
         return file.column is None or plain_name(file.column).endswith(self.text_field)
 
     def read(self, file: TextFile, records: Records) -> Contents:
-        is_discord = self.format.startswith("Discord")
-        return Contents(self.format, self.batches(file, records), is_discord, has_ids=is_discord)
+        has_ids = self.has_discord_ids
+        return Contents(
+            self.format, self.batches(file, records), from_discord=has_ids, has_ids=has_ids
+        )
 
 
 def _telegram(file: TextFile, records: Records) -> Iterator[Batch]:
@@ -196,24 +199,28 @@ _EXPORTS = [
         {"id", "author", "content", "ispinned"},
         "content",
         discord.json_batches,
+        has_discord_ids=True,
     ),
     Export(
         "Discord messages in JSON",
         {"id", "type", "author", "content", "channelid"},
         "content",
         discord.json_batches,
+        has_discord_ids=True,
     ),
     Export(
         "DiscordChatExporter CSV",
         {"authorid", "content", "attachments"},
         "content",
         discord.csv_batches,
+        has_discord_ids=True,
     ),
     Export(
         "Discord data package",
         {"id", "timestamp", "contents", "attachments"},
         "contents",
         discord.package_batches,
+        has_discord_ids=True,
     ),
     Export("Telegram export", {"id", "type", "date", "text", "from"}, "text", _telegram),
     Export("Telegram export", {"id", "type", "date", "actor", "action"}, "text", _telegram),
