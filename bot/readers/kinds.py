@@ -7,14 +7,16 @@ from bot.readers.text_file import NoTextError
 ZIP, GZIP, PDF = b"PK\3\4", b"\x1f\x8b", b"%PDF-"
 USE_TEXT = "Use a text file, such as .txt, .csv or .json."
 
-_PACKED_NAMES = (".zip", ".gz", ".tgz", ".docx", ".odt", ".epub", ".pdf")
+_PACKED_NAMES = (".zip", ".gz", ".tgz", ".tar", ".docx", ".odt", ".epub", ".pdf")
 # Word, OpenDocument and EPUB files are zip files with one of these at the top.
 _DOCUMENT_PARTS = [b"[Content_Types].xml", b"mimetype", b"META-INF/container.xml"]
 _SAVE_AS = "Save it as .docx or .txt and use that."
 # What a file is and what to do instead, by the words of its media type or its extension.
-_REFUSALS = [
+_DAMAGED = [
     ("docx", "an encrypted or damaged Word document", "Save it again without a password."),
     ("pdf|epub", "a damaged document", "Download it again."),
+]
+_NEVER_READ = [
     ("doc|msword|rtf", "a Word document in an old format", _SAVE_AS),
     ("xlsx?|ods|excel|spreadsheet(ml)?", "a spreadsheet", "Save it as CSV and use that."),
     ("odp|opendocument|pages|pptx?|presentationml", "an office document", _SAVE_AS),
@@ -36,7 +38,7 @@ def is_packed(name: str, first_bytes: bytes = b"") -> bool:
     The name tells before the download. The first bytes also tell of a file that was renamed.
     """
     return (
-        name.lower().endswith((*_PACKED_NAMES, ".tar"))
+        name.lower().endswith(_PACKED_NAMES)
         or first_bytes.startswith((ZIP, GZIP, PDF))
         or _is_tar(first_bytes)
     )
@@ -50,12 +52,12 @@ def is_archive(name: str, data: bytes) -> bool:
 
 def is_never_text(name: str) -> bool:
     """Whether a member of an archive need not even be unpacked."""
-    kinds = "|".join([_PROGRAM_OR_CONTACT, *(pattern for pattern, _, _ in _REFUSALS[2:])])
+    kinds = "|".join([_PROGRAM_OR_CONTACT, *(pattern for pattern, _, _ in _NEVER_READ)])
     return "." in name and bool(re.fullmatch(kinds, name.rpartition(".")[2], re.IGNORECASE))
 
 
 def refuse_kind(name: str, label: str) -> None:
-    for pattern, kind, cure in _REFUSALS:
+    for pattern, kind, cure in _DAMAGED + _NEVER_READ:
         if re.search(rf"\b(?:{pattern})\b", label, re.IGNORECASE):
             raise NoTextError(f"{name} is {kind}, which cannot be read as text. {cure}")
 
