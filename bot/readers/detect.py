@@ -78,10 +78,11 @@ def recognise(upload: Upload, name: str, data: bytes) -> tuple[TextFile, Content
         return _document("web page", name, [pages.text_of(file, upload.process)])
     if _is_xml(file):
         return file, _read_xml(file)
-    return file, _read_text(file, needs_columns=upload.column is not None and not upload.is_archive)
+    needs_columns = upload.column is not None and not upload.is_archive
+    return file, _read_structured(file, needs_columns=needs_columns) or _read_prose(file)
 
 
-def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
+def _read_structured(file: TextFile, *, needs_columns: bool = False) -> Contents | None:
     """Each reader returns None for a file that is not its own. The surest signs are tried first."""
     from bot.readers.records import json_records, tables
 
@@ -94,7 +95,7 @@ def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
         raise LoremError(f"{file.name} has no columns. Leave the column option out.")
 
     from bot.readers.chats import discord, logs, whatsapp
-    from bot.readers.prose import aozora, markdown, plain, subtitles, usfm
+    from bot.readers.prose import subtitles, usfm
 
     return (
         discord.read_text(file)
@@ -103,10 +104,13 @@ def _read_text(file: TextFile, *, needs_columns: bool) -> Contents:
         or whatsapp.read(file)
         or logs.read(file)
         or tables.read(file)
-        or markdown.read(file)
-        or aozora.read(file)
-        or plain.read(file)
     )
+
+
+def _read_prose(file: TextFile) -> Contents:
+    from bot.readers.prose import aozora, markdown, plain
+
+    return markdown.read(file) or aozora.read(file) or plain.read(file)
 
 
 def _read_xml(file: TextFile) -> Contents:
@@ -135,10 +139,8 @@ def _document(format: str, name: str, paragraphs: Iterable[str]) -> tuple[TextFi
 
 
 def discord_export(upload: Upload, name: str, data: bytes) -> Contents | None:
-    """Says what `recognise` would say of a Discord export, without parsing any document."""
-    from bot.readers.chats import discord
+    """Says what `recognise` would say of a Discord export, without parsing documents or prose."""
     from bot.readers.documents import pages
-    from bot.readers.records import json_records, tables
 
     if data.startswith((kinds.PDF, kinds.ZIP)):
         return None
@@ -146,7 +148,7 @@ def discord_export(upload: Upload, name: str, data: bytes) -> Contents | None:
         file = _open_text(upload, name, data)
         if _is_page(file):
             return Contents("", iter(()), True, True) if pages.is_from_discord(file) else None
-        contents = json_records.read(file) or discord.read_text(file) or tables.read(file)
+        contents = _read_structured(file)
         return contents if contents and contents.from_discord else None
     return None
 
