@@ -1,10 +1,10 @@
 """Speakers' names, verse numbers and times, which open lines without being part of their text.
 
-One rule finds them all: a shape is a label if it opens a good share of the lines, or half of the
-paragraphs, and behaves as labels do. Names come back, and numbers count up.
+A shape is a label if it opens a good share of the lines, or half of the paragraphs, and behaves as
+labels do: names come back, places vary, and numbers count up. Some shapes need more care than that,
+and the fields of `_Shape` say which.
 """
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -19,6 +19,7 @@ from bot.readers.chats.logs import STAMP, YEAR
 _FEWEST = 3
 _GLANCE = 2_000
 _LONGEST_VERSE = 500  # on average, in characters. Sections and footnotes are further apart.
+_NAMES = "speakers' names"
 _PLACES = "verse numbers and times"
 _DIRECTIONS = "scene headings and directions"
 
@@ -65,40 +66,47 @@ def _vary(places: list[str]) -> bool:
 class _Shape(NamedTuple):
     kind: str
     pattern: re.Pattern[str]  # from the newline before it, with the label as its first group
-    share: float  # of the lines, if it does not open half of the paragraphs
     behaves: Callable[[list[str]], bool]
+    share: float = 0.25  # of the lines, if it does not open half of the paragraphs
+    only_opens_paragraphs: bool = False  # anywhere else it is words, whatever its share
+    in_capitals: bool = False  # a sure sign of a script, which has directions too
+    before_a_stop: bool = False  # so it may be an abbreviation, or a short sentence
+    is_serial: bool = False  # so one that is out of sequence is a word
+    inside_lines: re.Pattern[str] | None = None  # the same label, where it does not open a line
 
 
-def _speakers(pattern: str, share: float) -> _Shape:
-    return _Shape("speakers' names", re.compile(rf"\n *+[_*]*+{pattern}"), share, _come_back)
+def _speakers(pattern: str) -> _Shape:
+    return _Shape(_NAMES, re.compile(rf"\n *+[_*]*+{pattern}"), _come_back)
 
 
 def _places(pattern: str) -> _Shape:
     after = r"(?:[.:]| [-–|])?(?: *+\n| ++|(?<=[\])}|]))"
-    return _Shape(_PLACES, re.compile(rf"\n *+({pattern}){after}"), 0.25, _vary)
+    return _Shape(_PLACES, re.compile(rf"\n *+({pattern}){after}"), _vary)
 
 
 # The more a shape looks like ordinary words, the more lines it has to open.
-_IN_CAPITALS = _speakers(
-    rf"({_CAPITALS}){_ASIDE}(?:[.:]{_TO_THE_TEXT}|[_*]*+ *+\n| {{2,}}+|\.? ?[—–] ?)", 0.1
-)
-_BEFORE_A_STOP = _speakers(rf"({_NAME}?){_ASIDE}\.{_TO_THE_TEXT}", 0.3)
 _SPEAKERS = [
-    _IN_CAPITALS,
-    _speakers(rf"({_NAME})(?:{_ASIDE}:| ++\(?{_VERSE}\)?:?)[_*]*+ *+\n", 0.1),
-    _speakers(rf"({_NAME}|[^\W\d]{{1,8}}+(?=：)){_ASIDE}[_*]*+(?: ?:{_TO_THE_TEXT}|：)", 0.4),
-    _speakers(rf"({_NAME}){_ASIDE} *+\n(?=[^\n])", math.inf),
-    _speakers(rf"(?!{YEAR}:)([\w.|-]{{2,25}}+): ++", math.inf),
+    _speakers(
+        rf"({_CAPITALS}){_ASIDE}(?:[.:]{_TO_THE_TEXT}|[_*]*+ *+\n| {{2,}}+|\.? ?[—–] ?)"
+    )._replace(share=0.1, in_capitals=True),
+    _speakers(rf"({_NAME})(?:{_ASIDE}:| ++\(?{_VERSE}\)?:?)[_*]*+ *+\n")._replace(share=0.1),
+    _speakers(rf"({_NAME}|[^\W\d]{{1,8}}+(?=：)){_ASIDE}[_*]*+(?: ?:{_TO_THE_TEXT}|：)")._replace(
+        share=0.4
+    ),
+    _speakers(rf"({_NAME}){_ASIDE} *+\n(?=[^\n])")._replace(only_opens_paragraphs=True),
+    _speakers(rf"(?!{YEAR}:)([\w.|-]{{2,25}}+): ++")._replace(only_opens_paragraphs=True),
 ]
-_BARE_VERSE = _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")
+_BEFORE_A_STOP = _speakers(rf"({_NAME}?){_ASIDE}\.{_TO_THE_TEXT}")._replace(
+    share=0.3, before_a_stop=True
+)
 _NUMBERS = [
-    _BARE_VERSE,
+    _places(rf"{_VERSE}(?: [AP]M)?|[\[({{]{_VERSE}[\])}}]")._replace(inside_lines=_VERSE_IN_A_LINE),
     _places(rf"{_BOOK}{_VERSE}(?:\n *+\d{{1,3}}(?= ))?"),  # its number may stand again below
     _places(rf"{STAMP}|\d{{4}}-\d\d-\d\d"),
     _places(r"(?:\w{2,5}\|)?\d{1,3}\|\d{1,3}\|"),
     _places(r"\d{1,3}(?:\.\d{1,3}){1,2}(?= ++[^a-z])"),
-    _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]] ++"), 0.25, _count_up),
-    _Shape(_PLACES, _NUMBER_IN_A_LINE, 0.25, _count_up),
+    _Shape(_PLACES, re.compile(r"\n *+[(\[]?(\d{1,6})[.):\]] ++"), _count_up, is_serial=True),
+    _Shape(_PLACES, _NUMBER_IN_A_LINE, _count_up, is_serial=True),
 ]
 
 
@@ -143,27 +151,29 @@ def _is_label(shape: _Shape, text: str, leniency: int = 1) -> bool:
     """With `leniency`, only whether the shape is nearly common enough."""
     found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
     if len(found) < _FEWEST or (
-        shape.behaves is _count_up and len(found) * _LONGEST_VERSE * leniency < len(text)
+        shape.is_serial and len(found) * _LONGEST_VERSE * leniency < len(text)
     ):
         return False
     lines = sum(map(bool, text.split("\n")))
     paragraphs = sum(bool(paragraph.strip()) for paragraph in text.split("\n\n"))
     opening = sum(map(_opens_paragraph, found))
-    is_common = len(found) * leniency >= lines * shape.share or (
+    opens_lines = not shape.only_opens_paragraphs and len(found) * leniency >= lines * shape.share
+    opens_paragraphs = (
         opening >= max(_FEWEST, len(found) / 2) and opening * leniency * 2 >= paragraphs
     )
-    if not is_common:
+    if not (opens_lines or opens_paragraphs):
         return False
-    if shape is _IN_CAPITALS and sum(map(str.islower, text)) * 3 < sum(map(str.isupper, text)):
+    if shape.in_capitals and sum(map(str.islower, text)) * 3 < sum(map(str.isupper, text)):
         return False  # the whole text is in capitals
-    if shape.share == math.inf:  # a refrain comes back too, but always with the same words after it
+    if shape.only_opens_paragraphs:
+        # A refrain comes back too, but always with the same words after it.
         found = list({text[match.start() : match.end() + 20]: match for match in found}.values())
-    is_plain = shape is _IN_CAPITALS and all(":" in match[0] for match in found)  # as in "MIRA:"
+    is_plain = shape.in_capitals and all(":" in match[0] for match in found)  # as in "MIRA:"
     return leniency > 1 or is_plain or shape.behaves([match[1] for match in found])
 
 
 def _may_be_label(shape: _Shape, match: re.Match[str]) -> bool:
-    return shape is not _BEFORE_A_STOP or ends_sentence(match[1] + ".")  # not "Mr."
+    return not shape.before_a_stop or ends_sentence(match[1] + ".")  # not "Mr."
 
 
 def _opens_paragraph(match: re.Match[str]) -> bool:
@@ -171,14 +181,14 @@ def _opens_paragraph(match: re.Match[str]) -> bool:
 
 
 def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
-    is_speaker = shape.behaves is _come_back
-    if shape is _IN_CAPITALS:
+    is_speaker = shape.kind == _NAMES
+    if shape.in_capitals:
         text, directions = _DIRECTION.subn("", text)
         skipped += Counter({_DIRECTIONS: directions})
     found = [match for match in shape.pattern.finditer(text) if _may_be_label(shape, match)]
-    if is_speaker and shape is not _IN_CAPITALS:
+    if is_speaker and not shape.in_capitals:
         found = _likeliest(found, shape)
-    elif shape.behaves is _count_up:
+    elif shape.is_serial:
         found = _in_sequence(found)
     pieces: list[str] = []
     kept = 0
@@ -191,19 +201,19 @@ def _without(shape: _Shape, text: str, skipped: Counter[str]) -> str:
     if is_speaker:
         text, directions = _STAGE_DIRECTION.subn("", text)
         skipped += Counter({_DIRECTIONS: directions})
-    return _VERSE_IN_A_LINE.sub("", text) if shape is _BARE_VERSE else text
+    return shape.inside_lines.sub("", text) if shape.inside_lines else text
 
 
 def _likeliest(found: list[re.Match[str]], shape: _Shape) -> list[re.Match[str]]:
     """A line in the middle of a speech may open like a name too, as "Yes." does."""
     opening = list(filter(_opens_paragraph, found))
-    if shape.share == math.inf:
+    if shape.only_opens_paragraphs:
         return opening
     if len(opening) * 3 > len(found) * 2:
         speakers = {match[1] for match in opening}
         return [match for match in found if match[1] in speakers]
     counts = Counter(match[1] for match in found)
-    return [match for match in found if shape is not _BEFORE_A_STOP or counts[match[1]] > 1]
+    return [match for match in found if not shape.before_a_stop or counts[match[1]] > 1]
 
 
 def _in_sequence(found: list[re.Match[str]]) -> list[re.Match[str]]:
