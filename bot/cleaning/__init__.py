@@ -1,1 +1,1 @@
-"""What is taken out of any text, from a file or a message, before it is learned."""
+"""What is taken out of a text before it is learned, and screened out before one is sent."""

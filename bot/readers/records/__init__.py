@@ -1,1 +1,1 @@
-"""Tables and JSON, in which one column holds the text."""
+"""Tables, JSON and XML, in which one column holds the text."""

@@ -107,7 +107,7 @@ class _Stream:
         return values
 
     def _many(self, room: int) -> list[Any]:
-        """Parses an array's next records in one call, as far as the last that opens like the next.
+        """Parses many records in one call, up to the last boundary that looks like the one here.
 
         If that place is inside a record, the brackets do not match, and this gives nothing.
         """
