@@ -40,8 +40,8 @@ _META_MESSAGES = r"[^/]+/message_\d+\.(json|html)"
 _TWEETS = r"tweets?(-part\d+)?\.js"
 _SLACK_DAY = r"[^/]+/\d{4}-\d\d-\d\d\.json"
 _WHATSAPP_CHAT = r"_chat\.txt|[^/]*whatsapp[^/]*\.txt"
-# Looser than the reader's pattern, so that a chat in an unknown locale still hides its attachments.
-_WHATSAPP_TIME = r"(?m)^.{0,40}\d([:.]| h )\d\d.{0,20}(\]|\s[-–]|:)\s"
+# Looser than the reader's pattern, so that an odd or empty chat still hides its attachments.
+_WHATSAPP_MARK = r"(?m)^.{0,40}\d([:.]| h )\d\d.{0,20}(\]|\s[-–]|:)\s|\A\Z"
 _DOWNLOADS = [
     _Download(
         "Discord data package", _DISCORD_MESSAGES, rf"{_DISCORD_MESSAGES}|account/user\.json"
@@ -76,7 +76,7 @@ _DOWNLOADS = [
         r"result\.json|messages\d*\.html",
         r"export_results\.html|(chat|data)export_[^/]*/(result\.json|messages\.html)",
     ),
-    _Download("WhatsApp chat", _WHATSAPP_CHAT, r"_chat\.txt", (_WHATSAPP_CHAT, _WHATSAPP_TIME)),
+    _Download("WhatsApp chat", _WHATSAPP_CHAT, r"_chat\.txt", (_WHATSAPP_CHAT, _WHATSAPP_MARK)),
 ]
 _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)|^.{1000}")  # no real path is that long
 
