@@ -17,6 +17,7 @@ from discord.gateway import ReconnectWebSocket
 log = logging.getLogger(__name__)
 
 RESUME_SECONDS = 600  # longer than Discord keeps a session
+REGIONAL_SECONDS = 15  # of trying to resume at the host that READY named
 LONGEST_PAUSE_SECONDS = 15  # between two attempts to connect
 ENTRY_POINT = 4  # the type of command that launches an Activity
 HIDDEN, SPOILER = 1 << 17, 1 << 21  # flags of a channel
@@ -148,6 +149,8 @@ class _ResumingShard(shard.Shard):
             self._down_since = time.monotonic()
             log.warning("Can't reach the gateway (%s). Trying until I can", type(e).__name__)
         down_for = time.monotonic() - self._down_since
+        if down_for >= REGIONAL_SECONDS:  # that host may be down while the main gateway works
+            self.ws.gateway = self.ws.DEFAULT_GATEWAY
         await asyncio.sleep(min(1 + down_for / 10, LONGEST_PAUSE_SECONDS))
         resume = self.ws.session_id is not None and down_for < RESUME_SECONDS
         again = ReconnectWebSocket(self.id, resume=resume)

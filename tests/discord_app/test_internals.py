@@ -6,6 +6,7 @@ from pathlib import Path
 
 import discord as library
 import pytest
+import yarl
 from discord import app_commands
 
 import bot
@@ -117,6 +118,19 @@ async def test_resuming_goes_to_the_given_gateway_until_it_works(client, discord
     await client.get_shard(0).reconnect()  # the new READY names that address for resuming
     await discord.gateway.delivered()
     discord.gateway.failing_handshakes = 2
+    discord.gateway.drop()
+    await discord.gateway.delivered()
+    assert (len(discord.gateway.identifies), discord.gateway.resumes) == (2, 1)
+
+
+async def test_resuming_leaves_a_dead_host_for_the_main_gateway(client, discord, monkeypatch):
+    main = yarl.URL(discord.gateway_url)
+    monkeypatch.setattr(library.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", main)
+    monkeypatch.setattr(client, "_gateway_url", "")
+    monkeypatch.setattr(internals, "REGIONAL_SECONDS", 0)
+    discord.gateway_url = discord.url + "/nowhere"
+    await client.get_shard(0).reconnect()  # the new READY names that address for resuming
+    await discord.gateway.delivered()
     discord.gateway.drop()
     await discord.gateway.delivered()
     assert (len(discord.gateway.identifies), discord.gateway.resumes) == (2, 1)
