@@ -32,7 +32,7 @@ from bot.discord_app.sync.reconcile import Reconciler
 from bot.discord_app.sync.setup_runs import SetupRuns
 from bot.discord_app.tasks import Tasks
 from bot.discord_app.throttle import Throttle
-from bot.discord_app.translation import address_of, incoming, is_a_persons
+from bot.discord_app.translation import address_of, incoming, is_a_persons, is_kept_from_parent
 from bot.services.core import Core
 from bot.services.learning.event_queue import EventQueue
 from bot.services.responder import Responder
@@ -138,7 +138,7 @@ class LoremClient(GatewayClient):
     def _on_message(self, message: discord.Message) -> None:
         if is_a_persons(message):
             if message.guild and self.may_learn:
-                self.events.message(message.guild.id, incoming(message, readable=True))
+                self.events.message(message.guild.id, incoming(message, may_learn=True))
             self.chatter.consider(message)
         elif message.author == self.user:
             self.notices.see(message)
@@ -146,7 +146,7 @@ class LoremClient(GatewayClient):
     def _on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if event.guild_id and message.edited_at and is_a_persons(message):
-            self.events.edit(event.guild_id, incoming(message, readable=self.may_learn))
+            self.events.edit(event.guild_id, incoming(message, may_learn=self.may_learn))
 
     def _on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self._delete(event.guild_id, event.channel_id, [event.message_id])
@@ -176,7 +176,13 @@ class LoremClient(GatewayClient):
 
     _on_guild_role_update = _on_guild_role_delete = _on_member_update
 
+    def _on_thread_update(self, _: object, thread: discord.Thread) -> None:
+        if is_kept_from_parent(thread):
+            self.events.delete_place(thread.guild.id, thread.id)
+
     def _on_thread_join(self, thread: discord.Thread) -> None:
+        """discord.py also calls it a join when a thread that it has not cached is updated."""
+        self._on_thread_update(None, thread)
         self.tasks.spawn(self.reconciler.thread_changed(thread))
 
     def _on_thread_remove(self, thread: discord.Thread) -> None:

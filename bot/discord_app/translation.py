@@ -28,6 +28,11 @@ def address_of(place: discord.abc.Snowflake | None) -> Address:
     return Address(place.id, guild.id if guild else None)
 
 
+def is_kept_from_parent(place: object) -> bool:
+    """A public thread feeds its parent's model, whose readers have not chosen to see a spoiler."""
+    return isinstance(place, discord.Thread) and not place.is_private() and is_spoiler(place)
+
+
 def is_a_persons(message: discord.Message) -> bool:
     """A forward passes too, but its text is not in `content`."""
     return message.type in _PEOPLES_OWN and not message.author.bot and not message.webhook_id
@@ -47,20 +52,18 @@ def is_for_the_bot(message: discord.Message) -> bool:
     )
 
 
-def incoming(message: discord.Message, *, readable: bool, channel_id: int = 0) -> Incoming:
-    """Text that may not be read, or that addresses the bot, is left empty, and so never kept.
+def incoming(message: discord.Message, *, may_learn: bool, channel_id: int = 0) -> Incoming:
+    """Text that may not be learned, or that addresses the bot, is left empty, and so never kept.
 
     A message fetched from history does not know its thread's parent, so `channel_id` names that.
     """
     place = message.channel
-    # A public thread feeds its parent's model, whose readers have not chosen to see a spoiler.
-    if isinstance(place, discord.Thread) and not place.is_private() and is_spoiler(place):
-        readable = False
+    keeps_text = may_learn and not is_kept_from_parent(place) and not is_for_the_bot(message)
     return Incoming(
         channel_id or address_of(place).channel_id,
         place.id,
         message.id,
         message.author.id,
-        message.content if readable and not is_for_the_bot(message) else "",
+        message.content if keeps_text else "",
         message.edited_at.timestamp() if message.edited_at else 0,
     )

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.e2e.learning import held, known, query, read_history, report
+from tests.e2e.learning import caught_up, held, known, query, read_history, report
 from tests.e2e.speaking import teach
 
 
@@ -36,6 +36,52 @@ async def test_a_spoiler_thread_teaches_its_channel_nothing(bot, channel, alice,
     for place in open_thread, ending:
         bob.say(place, f"xnew{place.name}")
     assert await held(bob, channel) == ["xoldside", "xnewside"]
+
+
+@pytest.mark.parametrize("archived", [False, True])
+async def test_a_thread_is_erased_when_it_becomes_a_spoiler(bot, channel, alice, bob, archived):
+    await alice.run(channel, "learn on")
+    ending = channel.thread("ending", on=bob.say(channel, "xstarter"))
+    bob.say(ending, "xbefore")
+    assert await known(bob, channel, "xbefore")
+    ending.archive(archived)
+    ending.update(spoiler=True)
+    assert not await known(bob, channel, "xbefore")
+    bob.say(ending, "xafter")
+    await read_history(alice, channel)
+    assert await held(bob, channel) == ["xstarter"]
+
+
+async def test_a_private_thread_may_be_a_spoiler(bot, discord, channel, alice):
+    ours = channel.thread("ours", private=True, members=[alice, discord.me])
+    await alice.run(ours, "learn on")
+    alice.say(ours, "xbefore")
+    ours.update(spoiler=True)
+    alice.say(ours, "xafter")
+    assert await held(alice, ours) == ["xbefore", "xafter"]
+
+
+@pytest.mark.parametrize("found_by", ["history", "catching up", "rechecking"])
+async def test_a_spoiler_that_was_marked_unseen(bot, discord, channel, alice, bob, found_by):
+    await alice.run(channel, "learn on")
+    side, ending = channel.thread("side"), channel.thread("ending")
+    bob.say(side, "xside")
+    bob.say(ending, "xbefore")
+    if found_by == "rechecking":
+        await alice.run(channel, "learn off")
+    assert await held(bob, channel) == ["xside", "xbefore"]
+    side.archive()
+    ending.archive()
+    with discord.unseen():
+        ending.update(spoiler=True)
+        bob.say(ending, "xafter")
+        ending.archive(found_by != "catching up")
+    if found_by == "history":
+        await read_history(alice, channel)
+    else:
+        await bot.restart()
+        await caught_up(bot, channel)
+    assert await held(bob, channel) == ["xside"]
 
 
 async def test_the_chat_of_a_locked_voice_channel_stays_out_of_the_servers_voice(

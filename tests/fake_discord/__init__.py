@@ -42,7 +42,8 @@ Servers
     server.category("x"), .forum("x"), .voice("x")
     channel.overwrite(discord.me, read_message_history=False); channel.update(); .delete()
     channel.thread("t", private=True, members=[alice], spoiler=True); forum.post(alice, "a", "b")
-    thread.archive(), .invite(user), .expel(user); role.update(); server.set_roles(carol)
+    thread.archive(), .update(spoiler=True), .invite(user), .expel(user)
+    role.update(); server.set_roles(carol)
     server.remove(carol), .override_command("train", bob, True), .remove_bot(), .begin_outage()
 
 Faults

@@ -259,6 +259,10 @@ class Thread(Conversation):
         self.archived, self.archived_at = archived, datetime.now(UTC)
         self.dispatch("THREAD_UPDATE", self.payload())
 
+    def update(self, *, spoiler):
+        self.spoiler = spoiler
+        self.dispatch("THREAD_UPDATE", self.payload())
+
     def add(self, message):
         if self.archived and not message.ephemeral:
             self.archive(False)

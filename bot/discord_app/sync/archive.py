@@ -2,15 +2,14 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import discord
 
-from bot.discord_app.internals import is_spoiler
 from bot.discord_app.permissions import can_read
 from bot.discord_app.sync.pace import Pace
-from bot.discord_app.translation import available_guild, incoming, is_a_persons
+from bot.discord_app.translation import available_guild, incoming, is_a_persons, is_kept_from_parent
 from bot.errors import LoremError
 from bot.records import Channel
 from bot.services.learning.history import PlaceGoneError
@@ -38,19 +37,22 @@ class DiscordArchive:
     may_learn: bool
     channel: Channel
     purpose: str
+    _spoilers: dict[int, bool] = field(default_factory=dict)  # whether each thread seen is one
 
     async def page(
         self, place_id: int, before: int | None, limit: int
     ) -> dict[int, Incoming | None]:
         if isinstance(home := self._home(), discord.ForumChannel) and place_id == home.id:
             return {}  # a forum has only threads
+        if place_id != self.channel.id and await self._is_spoiler(place_id):
+            raise PlaceGoneError
         place = self.client.get_partial_messageable(place_id, guild_id=self.channel.server_id)
         cursor = discord.Object(before) if before else None
         async with self._request():
             found = [each async for each in place.history(limit=limit, before=cursor)]
         if not found:
             self._home()  # the permission may have gone while we asked
-        convert = partial(incoming, readable=self.may_learn, channel_id=self.channel.id)
+        convert = partial(incoming, may_learn=self.may_learn, channel_id=self.channel.id)
         return {each.id: convert(each) if is_a_persons(each) else None for each in found}
 
     async def exists(self, place_id: int, message_id: int) -> bool:
@@ -73,12 +75,23 @@ class DiscordArchive:
                 if thread.archive_timestamp < moment:
                     break
                 threads.append(thread)
+        public = [thread for thread in threads + home.threads if not thread.is_private()]
+        self._spoilers |= {thread.id: is_kept_from_parent(thread) for thread in public}
         return [
             thread.id
-            for thread in threads + home.threads
-            if not (thread.is_private() or is_spoiler(thread))
-            and (thread.last_message_id or since) >= since
+            for thread in public
+            if self._spoilers[thread.id] or (thread.last_message_id or since) >= since
         ]
+
+    async def _is_spoiler(self, thread_id: int) -> bool:
+        """Discord is asked about a thread that is archived, and that `threads` did not come to."""
+        if thread := self.client.get_channel(thread_id):
+            return is_kept_from_parent(thread)
+        if thread_id not in self._spoilers:
+            async with self._request():
+                thread = await self.client.fetch_channel(thread_id)
+            self._spoilers[thread_id] = is_kept_from_parent(thread)
+        return self._spoilers[thread_id]
 
     def _home(self) -> discord.abc.GuildChannel:
         """The channel, or a private thread's parent. Raises if the bot cannot read it."""

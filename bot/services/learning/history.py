@@ -12,11 +12,13 @@ from bot.store import channels, erasing, history_jobs, messages
 from bot.store.sqlite.connection import Sql
 
 PAGE = 100  # messages, the most that Discord sends at once
-RECHECKED = 500  # of a channel's newest stored messages, for edits and deletes that were missed
+# Missed edits and deletes are looked for among this many of a channel's newest stored messages.
+# No more than this many are fetched from one place, counting those that are not stored.
+RECHECKED = 500
 
 
 class PlaceGoneError(Exception):
-    """Discord says that the channel or thread no longer exists."""
+    """The channel or thread no longer exists, or the thread is a spoiler. Its messages must go."""
 
 
 class Archive(Protocol):
@@ -30,7 +32,7 @@ class Archive(Protocol):
     async def exists(self, place_id: int, message_id: int) -> bool: ...
 
     async def threads(self, since: int) -> list[int]:
-        """The public threads, archived ones too, that may have a message after `since`."""
+        """The public threads, archived ones too, that are spoilers or may be active `since`."""
 
 
 class _Page(NamedTuple):
