@@ -13,6 +13,11 @@ class Address(NamedTuple):
     server_id: int | None = None
     parent_id: int | None = None  # of a private thread
 
+    @property
+    def home_id(self) -> int:
+        """The channel whose permissions apply: this one, or a private thread's parent."""
+        return self.parent_id or self.channel_id
+
 
 class Channel(NamedTuple):
     """A row of `channels`. The migrations say what each column means."""
@@ -43,6 +48,10 @@ class Channel(NamedTuple):
     has_messages: bool = False
     blocklist_stamp: int = 0
     server_removed_at: float | None = None
+
+    @property
+    def address(self) -> Address:
+        return Address(self.id, self.server_id, self.parent_id)
 
     @property
     def learning(self) -> bool:

@@ -78,14 +78,14 @@ class Chatter:
         if not ((addressed or address.channel_id in self._chiming) and can_post(message.channel)):
             return False
         channel = await membership.seen(self.core, address)
-        answers = addressed and channel.chatter_mentions
-        if not (answers or random.random() < channel.chatter_chance):
+        owes_reply = addressed and channel.chatter_mentions
+        if not (owes_reply or random.random() < channel.chatter_chance):
             return False
         if (await privacy.choices(self.core, message.author.id)).opted_out:
             return False
-        if answers:
+        if owes_reply:
             self.throttle.admit(message.author.id)
-        return answers or self._cooled_down(channel)
+        return owes_reply or self._cooled_down(channel)
 
     def _cooled_down(self, channel: Channel) -> bool:
         now = time.monotonic()

@@ -68,10 +68,9 @@ class Context:
         if address.server_id:
             await self.reconciler.settled(address.server_id)
         channel = await membership.seen(self.core, address, asked_at)
-        home_id = address.parent_id or address.channel_id
 
         def may_hear(source_id: int) -> bool:
-            return self.visibility(address.server_id).may_hear(home_id, source_id)
+            return self.visibility(address.server_id).may_hear(address.home_id, source_id)
 
         return Audience(channel, may_hear, reads_history)
 

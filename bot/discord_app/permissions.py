@@ -4,6 +4,7 @@ The bot does not know who holds which role, so it asks whether any member at all
 sees one channel and not the other.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
@@ -16,6 +17,14 @@ from bot.discord_app.internals import is_hidden, is_spoiler
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
 VIEW, HISTORY, CONNECT = "view_channel", "read_message_history", "connect"
+SEND, SEND_IN_THREADS = "send_messages", "send_messages_in_threads"
+NAMES = {  # as Discord's settings show them
+    VIEW: "View Channel",
+    HISTORY: "Read Message History",
+    CONNECT: "Connect",
+    SEND: "Send Messages",
+    SEND_IN_THREADS: "Send Messages in Threads",
+}
 INVITED_WITH = discord.Permissions(
     view_channel=True,
     read_message_history=True,
@@ -48,17 +57,24 @@ def can_view(channel: GuildChannel | None) -> bool:
     return channel.permissions_for(channel.guild.me).view_channel
 
 
-def _rights_to_read(channel: GuildChannel) -> tuple[str, ...]:
-    is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+def rights_to_read(place: object) -> tuple[str, ...]:
+    is_voice = isinstance(place, discord.VoiceChannel | discord.StageChannel)
     return (VIEW, HISTORY, CONNECT) if is_voice else (VIEW, HISTORY)
+
+
+def right_to_post(place: object) -> str:
+    return SEND_IN_THREADS if isinstance(place, discord.Thread) else SEND
+
+
+def names_lacking(held: discord.Permissions, rights: Iterable[str]) -> list[str]:
+    return [NAMES[right] for right in rights if not getattr(held, right)]
 
 
 def can_read(channel: GuildChannel) -> bool:
     """Without its history, the bot could not tell what was deleted while it was away."""
     if not can_view(channel):
         return False
-    held = channel.permissions_for(channel.guild.me)
-    return all(getattr(held, right) for right in _rights_to_read(channel))
+    return not names_lacking(channel.permissions_for(channel.guild.me), rights_to_read(channel))
 
 
 def can_post(place: object) -> bool:
@@ -113,7 +129,7 @@ class Visibility:
         listed = channel.overwrites.items()
         overwrites = {
             right: frozenset((target.id, getattr(rule, right)) for target, rule in listed)
-            for right in _rights_to_read(channel)
+            for right in rights_to_read(channel)
         }
         return _Rules(getattr(channel, "nsfw", True), is_spoiler(channel), overwrites)
 
@@ -134,7 +150,7 @@ class Visibility:
         # Of the many roles without an overwrite, one of each kind stands for the rest.
         kinds = {kind: id for id, kind in grants.items() if id not in named and id != guild.id}
         roles = {(_RoleRule(False, None), _RoleRule(False, None))}  # someone with no role
-        roles.update(map(rules_of, [*kinds.values(), *(named & grants.keys() - {guild.id})]))
+        roles.update(map(rules_of, [*kinds.values(), *((named & grants.keys()) - {guild.id})]))
         member_ids = {id for id in named if not guild.get_role(id)} - {guild.me.id, guild.owner_id}
         members: set[tuple[bool | None, bool | None]] = {(None, None)}
         members |= {(ins.get(id), outs.get(id)) for id in member_ids}

@@ -41,7 +41,7 @@ async def set_readable(core: Core, by_channel: dict[int, bool]) -> None:
 
 
 async def seen(core: Core, address: Address, asked_at: float = 0) -> Channel:
-    """A request's channel, which is stored if it is new.
+    """A request's channel. If the command line stored it without a server, it gets one now.
 
     A command given after the bot was removed shows that it is back, and calls off the erasure.
     """

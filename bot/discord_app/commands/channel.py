@@ -72,8 +72,7 @@ class ChannelSettings(
             await self.core.models.of_corpus(self.voices.corpora[corpus])
         source_id = None if channel == here.channel_id else channel
         visibility = self.context.visibility(here.server_id)
-        home_id = here.parent_id or here.channel_id
-        if source_id and (why := visibility.objection(home_id, source_id)):
+        if source_id and (why := visibility.objection(here.home_id, source_id)):
             raise LoremError(f"{why} Pick another channel, or change the permissions.")
         address = await self.context.to_change(interaction)
         await moderation.configure(

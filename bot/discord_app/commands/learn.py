@@ -10,7 +10,15 @@ from discord.ext.commands import GroupCog
 
 from bot.discord_app.commands import options
 from bot.discord_app.context import Context
-from bot.discord_app.permissions import can_post, can_view, invite_link
+from bot.discord_app.permissions import (
+    NAMES,
+    can_post,
+    can_view,
+    invite_link,
+    names_lacking,
+    right_to_post,
+    rights_to_read,
+)
 from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.sync.history_reads import HistoryReads
 from bot.discord_app.sync.notices import Notices, Start
@@ -171,19 +179,14 @@ def _kept(days: int | None) -> str:
 async def _access_lacking(
     interaction: Interaction, guild: discord.Guild, *, posts: bool
 ) -> list[str]:
-    place, allowed = interaction.channel, interaction.app_permissions
+    place = interaction.channel
     parent = guild.get_channel(address_of(place).parent_id or 0)
     if can_view(parent) and not await _is_inside(interaction):
         return ["**To be in this private thread.** Mention me here to add me."]
-    has_voice = isinstance(place, discord.VoiceChannel | discord.StageChannel)
-    sending = "Send Messages" + " in Threads" * isinstance(place, discord.Thread)
-    rights = {
-        "View Channel": allowed.view_channel,
-        "Read Message History": allowed.read_message_history,
-        "Connect": allowed.connect or not has_voice,
-        sending: not posts or can_post(place),
-    }
-    missing = ", ".join(name for name, held in rights.items() if not held)
+    names = names_lacking(interaction.app_permissions, rights_to_read(place))
+    if posts and not can_post(place):
+        names.append(NAMES[right_to_post(place)])
+    missing = ", ".join(names)
     return [f"**{missing}.** Allow me that in this channel's permissions."] if missing else []
 
 

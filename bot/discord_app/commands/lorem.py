@@ -8,9 +8,9 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 from discord.ext.commands import Cog
 
-from bot.cleaning.clean import normalise
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
+from bot.discord_app.permissions import right_to_post
 from bot.discord_app.replies import again
 from bot.discord_app.replies.again import Asked
 from bot.discord_app.replies.conversation import Reply, answers, conversation
@@ -19,8 +19,9 @@ from bot.errors import LoremError, UnknownStartError
 from bot.markov.analysis.explain import explain
 from bot.markov.writing.formats import EXTENSIONS, Format, formatted
 from bot.markov.writing.generate import TooLittleError
-from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request, parse_request
+from bot.markov.writing.request import MAX_LENGTH, MAX_PARAGRAPHS, Request
 from bot.services.responder import Answer, Material, Responder, Whose
+from bot.services.speaking import request_for
 
 EXPLANATION_LENGTH = 1700  # which leaves room for escapes
 PREVIEW_LENGTH = 500  # of a text that is sent as a file
@@ -62,7 +63,7 @@ class Lorem(Cog):
         seed: Range[int, 0] | None = None,
         format: Format = "text",
     ) -> Reply:
-        request = parse_request(normalise(start), words, paragraphs, order, anywhere)
+        request = request_for(start, words, paragraphs, order, anywhere)
         asked = Asked(request, self.suggestions.corpus_meant(corpus), format=format)
         return await self._write(interaction, asked, seed)
 
@@ -77,7 +78,7 @@ class Lorem(Cog):
     async def mimic(
         self, interaction: Interaction, member: discord.User, start: Range[str, 1, 1000] = ""
     ) -> Reply:
-        asked = Asked(parse_request(normalise(start)), member_id=member.id)
+        asked = Asked(request_for(start), member_id=member.id)
         return await self._write(interaction, asked)
 
     @answers(private=False)
@@ -185,6 +186,5 @@ def _offers(matches: list[str], asked: Asked) -> Reply:
 def _may_post(interaction: Interaction) -> bool:
     """Anyone who sees a button can press it, even where they could not use the command."""
     held = interaction.permissions
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    may_send = held.send_messages_in_threads if in_thread else held.send_messages
+    may_send = getattr(held, right_to_post(interaction.channel))
     return interaction.guild_id is None or (may_send and held.use_application_commands)

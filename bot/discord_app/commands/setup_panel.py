@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle, ChannelType, SelectOption, ui
 
-from bot.discord_app.permissions import can_view
+from bot.discord_app.permissions import (
+    NAMES,
+    VIEW,
+    can_view,
+    names_lacking,
+    right_to_post,
+    rights_to_read,
+)
 from bot.discord_app.replies.conversation import Reply
 from bot.discord_app.replies.escaping import MESSAGE_LENGTH
 from bot.errors import LoremError
@@ -16,11 +23,6 @@ ROOM = MESSAGE_LENGTH - 200  # links to commands take the rest
 MOST_NAMED = (40, 20, 10, 5, 2, 1)  # channels named in each list, tried until the text fits
 MOST_PICKED = 25
 BUTTON_ROW = 4
-PERMISSION_NAMES = {
-    "view_channel": "View Channel",
-    "read_message_history": "Read Message History",
-    "send_messages": "Send Messages",
-}
 COME_BACK = "Run `/setup` again at any time to add channels, to stop, or to erase everything."
 STOPPED = (
     "**Stopped.** I no longer learn or chime in anywhere in this server. What I learned stays. "
@@ -156,8 +158,8 @@ def _permissions_lacking(guild: discord.Guild, plan: Plan, most: int) -> list[st
     missing: dict[str, list[int]] = {}
     for channel in filter(None, map(guild.get_channel, plan.unusable)):
         held = channel.permissions_for(guild.me)
-        names = [name for right, name in PERMISSION_NAMES.items() if not getattr(held, right)]
-        for name in names if can_view(channel) else ["View Channel"]:
+        names = names_lacking(held, [*rights_to_read(channel), right_to_post(channel)])
+        for name in names if can_view(channel) else [NAMES[VIEW]]:
             missing.setdefault(name, []).append(channel.id)
     return [
         f"**{name}** in {_named(channel_ids, most)}. Allow me that in the channel's permissions, "

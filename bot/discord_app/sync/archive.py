@@ -97,7 +97,7 @@ class DiscordArchive:
         """The channel, or a private thread's parent. Raises if the bot cannot read it."""
         if not (guild := available_guild(self.client, self.channel.server_id)):
             raise ConnectionError("The server is out of reach.")
-        home = guild.get_channel(self.channel.parent_id or self.channel.id)
+        home = guild.get_channel(self.channel.address.home_id)
         if not (home and can_read(home)):
             raise LoremError(NO_ACCESS)
         return home

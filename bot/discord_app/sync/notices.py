@@ -114,4 +114,4 @@ class Notices:
             # Access may have changed while the channel had no row.
             await self.reconciler.review(guild, channel_id)
             if not self.sync.is_in_step(server_id, channel_id):
-                self.reconciler.follow_up(server_id)
+                self.reconciler.fetch_missing(server_id)

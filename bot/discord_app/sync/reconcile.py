@@ -1,7 +1,7 @@
 """Keeping the database in line with the servers: membership, access, and missed messages.
 
 The work has two parts. A review stores which channels the bot can read. It looks only at
-discord.py's cache, so commands can wait for it. A follow-up does whatever needs a request to
+discord.py's cache, so commands can wait for it. Fetching does whatever needs a request to
 Discord, and nobody waits for that.
 """
 
@@ -52,9 +52,12 @@ class _ReadAccess:
         return {id: each for id, each in self._checks.items() if each.answer is None}
 
     def can_read(self, guild: discord.Guild, channel: Channel) -> bool:
-        home = guild.get_channel(channel.parent_id or channel.id)
-        if home and not (channel.parent_id and can_read(home)):
-            return can_read(home)
+        home = guild.get_channel(channel.address.home_id)
+        if home and not can_read(home):
+            return False
+        if home and not channel.parent_id:
+            return True
+        # What is left is a private thread, or a channel that is not cached.
         manages = bool(home and home.permissions_for(guild.me).manage_threads)
         thread, check = guild.get_thread(channel.id), self._checks.get(channel.id)
         if thread and (thread.me or manages):  # remembered for when it is archived
@@ -83,7 +86,7 @@ class Reconciler:
         self._unreviewed: set[int] = set()  # servers whose review is running, or failed
         self._queued: set[tuple[int, int | None]] = set()  # reviews that have yet to begin
         self._reviews: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._follow_ups = ServerJob(tasks, self._follow_up)
+        self._fetching = ServerJob(tasks, self._fetch_missing)
         self._slots = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
 
     def is_present(self, server_id: int) -> bool:
@@ -112,7 +115,7 @@ class Reconciler:
         """A server's events have stopped, so its messages from now on must be fetched later."""
         self._present.pop(server_id, None)
         self._sync.fall_behind(server_id)
-        self._follow_ups.cancel(server_id)
+        self._fetching.cancel(server_id)
 
     async def found(self, guild: discord.Guild) -> None:
         self.lost(guild.id)
@@ -152,20 +155,20 @@ class Reconciler:
                 await membership.set_readable(self._core, changed)
             self._unreviewed.discard(guild.id)
         if changed or access.unanswered or place_id is None:
-            self.follow_up(guild.id)
+            self.fetch_missing(guild.id)
 
     async def retry(self) -> None:
         """Try again whatever a passing fault left undone."""
         for server_id in list(self._present):
             if server_id in self._unreviewed and (guild := self._client.get_guild(server_id)):
                 await self.review(guild)
-            self.follow_up(server_id)
+            self.fetch_missing(server_id)
             self._resume(server_id)
 
-    def follow_up(self, server_id: int) -> None:
+    def fetch_missing(self, server_id: int) -> None:
         """In the background, ask about unknown access and catch up where the bot is behind."""
         if server_id in self._present:
-            self._follow_ups.start(server_id)
+            self._fetching.start(server_id)
 
     def _resume(self, server_id: int) -> None:
         for resume in self.resumers:
@@ -177,7 +180,7 @@ class Reconciler:
             await membership.joined(self._core, guild.id, self._client.application_id or 0, ids)
         return await membership.stored_channels(self._core, guild.id, place_id)
 
-    async def _follow_up(self, server_id: int) -> None:
+    async def _fetch_missing(self, server_id: int) -> None:
         for channel_id, check in self._present[server_id].unanswered.items():
             with suppress(*NETWORK_ERRORS):  # `retry` asks again
                 await self._ask_about(server_id, channel_id, check)

@@ -41,9 +41,11 @@ class SetupRuns:
     notices: Notices
     history_reads: HistoryReads
     allow_chiming: Callable[[Iterable[int]], None]
-    # One task posts a server's notices, even across an outage. A second would delete them again.
+    # One task posts a server's notices, even across an outage. A second would get the same
+    # messages back by their nonces, find the channels started, and delete the notices as false.
     _posting: dict[int, asyncio.Task[None]] = field(default_factory=dict)
-    # Channels tried, until the outcome is stored. Else a full disk would cause endless notices.
+    # The channels that were tried, until that is stored. On a full disk they stay `awaiting` in
+    # the database, and each new round would post and delete their notices again.
     _tried: dict[int, list[SetupChannel]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -135,7 +137,8 @@ class SetupRuns:
                 if not (is_usable(place) and await setup.is_awaiting(self.core, row)):
                     return
                 days = (await membership.seen(self.core, address)).days
-                # The same after a restart, so that Discord does not post the notice twice.
+                # The same after a restart, so that Discord does not post the notice twice. Each
+                # attempt has its own, or it would get back the notice that the last one deleted.
                 nonce = abs(hash((row.run or 0, row.channel_id, pause)))
                 with suppress(LoremError):
                     await self.notices.post(address, _notice(row, days), nonce, start)
