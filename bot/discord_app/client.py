@@ -112,9 +112,7 @@ class LoremClient(GatewayClient):
         await self.events.keep_pace()
 
     def handle(self, event: str, *arguments: Any) -> None:
-        if event.startswith("guild_") or event == "member_update":
-            changed = arguments[0]  # a server, or one of its channels, roles or members
-            self.context.access_changed(getattr(changed, "guild", changed).id)
+        self.context.see_event(event, *arguments)
         if handler := getattr(self, f"_on_{event}", None):
             handler(*arguments)
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import discord
 from discord import Interaction
@@ -15,6 +16,14 @@ from bot.records import Address, Channel
 from bot.services import membership
 from bot.services.core import Core
 from bot.services.voices import Audience
+
+_CHANGE_A_CHANNEL = {"guild_channel_create", "guild_channel_update", "guild_channel_delete"}
+_CHANGE_A_SERVER = {
+    *("guild_join", "guild_remove", "guild_available", "guild_unavailable"),
+    *("guild_role_create", "guild_role_update", "guild_role_delete"),
+    "guild_update",  # it may have a new owner
+    "member_update",  # the bot's own roles
+}
 
 
 def is_guest(interaction: Interaction) -> bool:
@@ -40,8 +49,12 @@ class Context:
             self._visibility[guild.id] = Visibility(guild)
         return self._visibility[guild.id]
 
-    def access_changed(self, server_id: int) -> None:
-        self._visibility.pop(server_id, None)
+    def see_event(self, event: str, changed: Any = None, *_: object) -> None:
+        """Forget as much of who reads what as the event can have changed."""
+        if event in _CHANGE_A_CHANNEL:
+            self.visibility(changed.guild.id).channel_changed(changed.id)
+        elif event in _CHANGE_A_SERVER:  # `changed` is the server, or one of its roles or members
+            self._visibility.pop(getattr(changed, "guild", changed).id, None)
 
     def where(self, interaction: Interaction) -> Callable[[], Awaitable[Audience]]:
         """Lets a job look up its audience when its turn comes, and not before it has queued."""

@@ -5,7 +5,7 @@ sees one channel and not the other.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from bot.discord_app.internals import is_hidden, is_spoiler
 
 Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
+VERDICTS_KEPT = 10_000  # on pairs of overwrites, which come and go with channels
 VIEW, HISTORY, CONNECT = "view_channel", "read_message_history", "connect"
 SEND, SEND_IN_THREADS = "send_messages", "send_messages_in_threads"
 NAMES = {  # as Discord's settings show them
@@ -93,22 +94,28 @@ def can_post(place: object) -> bool:
 
 
 class Visibility:
-    """Who reads which channels of one server. Valid until a role or a channel changes."""
+    """Who reads which channels of one server. Valid until a role changes."""
 
     def __init__(self, guild: discord.Guild | None) -> None:
         self._guild = guild if guild and not guild.unavailable else None
         # A server's voice asks about every channel, and most channels have the same overwrites.
         self.objection = cache(self._objection)
-        self._rules = cache(self._read_rules)
-        self._outsider = cache(self._has_outsider)
+        self._outsider = lru_cache(VERDICTS_KEPT)(self._has_outsider)
         self._grants = cache(_read_grants)
+        self._rules: dict[int, _Rules | None] = {}
+
+    def channel_changed(self, channel_id: int) -> None:
+        """Reading every channel's overwrites again would stall a large server."""
+        if channel_id in self._rules:
+            del self._rules[channel_id]
+            self.objection.cache_clear()
 
     def may_hear(self, here_id: int, source_id: int) -> bool:
         return self.objection(here_id, source_id) is None
 
     def _objection(self, here_id: int, source_id: int) -> str | None:
         """Why text from one channel must not appear in another, if it must not."""
-        here, source = self._rules(here_id), self._rules(source_id)
+        here, source = self._rules_of(here_id), self._rules_of(source_id)
         if not (self._guild and here and source):
             return "I can't view both channels, so I can't tell who reads them."
         if source.age_restricted and not here.age_restricted:
@@ -121,6 +128,11 @@ class Visibility:
         ):
             return "Not everyone who can read this channel can read that one and its history."
         return None
+
+    def _rules_of(self, channel_id: int) -> _Rules | None:
+        if channel_id not in self._rules:
+            self._rules[channel_id] = self._read_rules(channel_id)
+        return self._rules[channel_id]
 
     def _read_rules(self, channel_id: int) -> _Rules | None:
         channel = self._guild.get_channel(channel_id) if self._guild else None

@@ -4,9 +4,11 @@ from itertools import combinations
 from types import SimpleNamespace
 
 import discord
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from bot.discord_app.context import Context
 from bot.discord_app.permissions import Visibility
 
 GUILD, OWNER, BOT, BOT_ROLE, HERE, SOURCE, NAMED, STRANGER = range(1, 9)
@@ -98,3 +100,29 @@ def test_in_doubt_the_answer_is_no():
     assert not may_hear(guild, HERE, 99)
     guild.unavailable = True
     assert not may_hear(guild, HERE, SOURCE)
+
+
+@pytest.mark.parametrize(
+    ("event", "subject", "read_again"),
+    [
+        ("guild_channel_pins_update", SOURCE, []),
+        ("guild_emojis_update", GUILD, []),
+        ("guild_channel_create", STRANGER, []),
+        ("guild_channel_update", SOURCE, [SOURCE]),
+        ("guild_channel_delete", SOURCE, [SOURCE]),
+        ("guild_role_update", ROLES[0], [HERE, SOURCE]),
+        ("member_update", BOT, [HERE, SOURCE]),
+        ("guild_update", GUILD, [HERE, SOURCE]),
+    ],
+)
+def test_an_event_costs_only_what_it_can_have_changed(monkeypatch, event, subject, read_again):
+    guild = guild_of({GUILD: VIEW | HISTORY}, {}, {})
+    context = Context(SimpleNamespace(get_guild=lambda _: guild), None, None, None)
+    assert context.visibility(GUILD).may_hear(HERE, SOURCE)
+    read = []
+    spy = property(lambda channel: read.append(channel.id) or {})
+    monkeypatch.setattr(discord.TextChannel, "overwrites", spy)
+    changed = guild if subject == GUILD else SimpleNamespace(id=subject, guild=guild)
+    context.see_event(event, changed)
+    assert context.visibility(GUILD).may_hear(HERE, SOURCE)
+    assert read == read_again
