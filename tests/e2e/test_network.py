@@ -5,6 +5,8 @@ import pytest
 from tests.e2e.mishaps import prose, says, train
 from tests.fake_discord import eventually
 
+CALLBACK = "POST /interactions/*/callback"
+
 
 async def test_a_resumed_session_replays_what_was_missed(bot, discord, channel, alice, bob):
     await alice.run(channel, "learn on")
@@ -57,8 +59,8 @@ async def test_429_and_5xx_replies_are_waited_out(stopped_bot, discord, channel,
     failures = [
         discord.fail("GET /gateway/bot", 429),
         discord.fail("PUT /applications/*/commands", 502),
-        discord.fail("POST /interactions/*/callback", 429),
-        discord.fail("POST /interactions/*/callback", 500, skip=1),
+        discord.fail(CALLBACK, 429),
+        discord.fail(CALLBACK, 500, skip=1),
         discord.fail("GET /channels/*/messages", 429, times=2),
         discord.fail("GET /channels/*/messages", 500, skip=1),
     ]
@@ -69,6 +71,29 @@ async def test_429_and_5xx_replies_are_waited_out(stopped_bot, discord, channel,
     await discord.until(lambda: any("Finished" in post.content for post in channel.posts))
     assert "850 words" in (await bob.run(channel, "stats")).content
     assert all(failure.hits == failure.times for failure in failures)
+
+
+async def test_a_defer_whose_answer_was_lost_is_filled_in(bot, discord, channel, bob):
+    discord.lose_answer(CALLBACK)
+    reply = await bob.run(channel, "lorem", start="10000", order="1", corpus="lorem", seed=1)
+    assert reply.deferred and not reply.ephemeral
+    assert len(reply.files["lorem.txt"].split()) == 10_000
+
+
+async def test_a_reply_whose_answer_was_lost_stays_whole(bot, discord, channel, bob):
+    discord.lose_answer(CALLBACK)
+    reply = await bob.run(channel, "lorem", start="1000", order="1", corpus="lorem", seed=1)
+    await reply.until(lambda _: reply.edits)
+    assert len(reply.files["lorem.txt"].split()) == 1000 and len(reply.messages) == 1
+
+
+async def test_a_press_whose_answer_was_lost_takes_effect(bot, discord, server, channel):
+    admin = server.member("admin", manage_guild=True, manage_channels=True)
+    question = await admin.run(channel.thread("side"), "channel voice", corpus="lorem")
+    panel = await admin.run(channel, "setup")
+    for message, label, outcome in (question, "Go ahead", "Voice"), (panel, "Start", "Started"):
+        discord.lose_answer(CALLBACK)
+        await (await admin.click(message, label)).until(outcome)
 
 
 async def test_an_outage_at_the_start_is_one_line(stopped_bot, discord):

@@ -51,6 +51,7 @@ Faults
     discord.gateway.go_down(seconds=3); discord.latency = 0.05  # added to each REST call
     discord.fail("PUT /applications/*/commands", 400, code=30034, message="Too many today")
     discord.fail("POST /channels/*/messages", 429); discord.requests("GET /channels/*")
+    discord.lose_answer("POST /interactions/*")   # it takes effect, and the bot gets a 502
     hold = discord.hold("GET /channels/*/messages", skip=1); await hold.reached(); hold.release()
     File("a.txt", data, size=5, expired=True, cut_at=3, seconds=2); discord.serve("*/996.txt", data)
     reply.expire(); discord.token_age = 899; with discord.unseen(): ...

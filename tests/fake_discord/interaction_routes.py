@@ -40,7 +40,8 @@ def callback(call, interaction_id, token):
         # A missed deadline is on record already.
         raise ApiError(404, 10062, "Unknown interaction", violation=not (reply and reply.missed))
     if reply.acknowledged_after is not None:
-        raise ApiError(400, 40060, "Interaction has already been acknowledged")
+        was_told = not any(loss.hits for loss in call.discord.losses)
+        raise ApiError(400, 40060, "Interaction has already been acknowledged", violation=was_told)
     kind, data = call.body["type"], call.body.get("data") or {}
     require(kind in RESPONSES[reply.type], f"response type {kind} does not fit the interaction")
     if kind == CHOICES:

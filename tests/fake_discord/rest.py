@@ -106,6 +106,8 @@ def observed(discord, serve):
                 response = respond(failure.body, failure.status)
             else:
                 response = await serve(request, call)
+                if any(loss.catches(line) for loss in discord.losses):
+                    response = respond({"message": "Bad Gateway", "code": 0}, 502)
         except ApiError as error:
             if error.violation:
                 call.violation(f"{error} ({error.code})")

@@ -9,7 +9,7 @@ from aiohttp import web
 from . import account_routes, channel_routes, interaction_routes, rest
 from .channels import PrivateChat
 from .commands import BY_SERVER, BY_USER, ENTRY_POINT
-from .faults import Failure, Hold
+from .faults import Failure, Fault, Hold
 from .files import Downloads, File
 from .gateway import Gateway
 from .servers import Server
@@ -84,6 +84,7 @@ class FakeDiscord:
         self.upload_limit = 10 * 2**20
         self.users, self.servers, self.channels, self.interactions = {}, {}, {}, {}
         self.calls, self.violations, self.failures, self.holds = [], [], [], []
+        self.losses = []
         self.nonces = {}
         self.changes = Changes()
         self.gateway = Gateway(self)
@@ -163,6 +164,10 @@ class FakeDiscord:
     ):
         self.failures.append(Failure(pattern, times, skip, status, retry_after, code, message))
         return self.failures[-1]
+
+    def lose_answer(self, pattern, *, skip=0):
+        """The request has its effect, and the bot gets a 502 all the same."""
+        self.losses.append(Fault(pattern, 1, skip))
 
     def hold(self, pattern, *, skip=0):
         self.holds.append(Hold(pattern, skip, self.changes))

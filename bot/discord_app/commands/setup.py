@@ -35,7 +35,7 @@ class Setup(Cog):
 
     @answers(private=True)
     async def pressed(self, interaction: Interaction, data: str) -> Reply:
-        await interaction.response.defer()  # so that the reply takes the place of the panel
+        await conversation(interaction).answer_in_place()
         guild, press = await self._managed_server(interaction), Press.read(data)
         choices, news = press.choices, ""
         picked = cast(dict[str, list[str]], interaction.data).get("values", [])

@@ -25,6 +25,7 @@ Owner = TypeVar("Owner")
 
 DEFER_SECONDS = 1.5  # of the 3 that Discord allows
 QUICK_UPLOAD = 50_000  # bytes
+ALREADY_ACKNOWLEDGED = 40060  # Discord's error code
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
@@ -44,6 +45,7 @@ class Conversation:
     def __init__(self, interaction: Interaction, private: bool) -> None:
         self.interaction = interaction
         self.private = private
+        self._acknowledged = False
         self._shown_privately = private
         self._follow_up: discord.WebhookMessage | None = None  # if that replaced the first message
         self._turn = asyncio.Lock()
@@ -61,18 +63,30 @@ class Conversation:
                 self._cut_off = True
                 raise
 
+    async def _acknowledge(self, response: Awaitable[object], private: bool) -> bool:
+        """Send the first response. False if Discord has one already, and its answer was lost."""
+        if not (is_first := await _is_first(response)):
+            private = (await self.interaction.original_response()).flags.ephemeral
+        self._acknowledged, self._shown_privately = True, private
+        return is_first
+
     async def defer(self, after: float = 0) -> None:
         await asyncio.sleep(after)
         async with self._sending():
-            if not self.interaction.response.is_done():
-                self._shown_privately = self.private
+            if not self._acknowledged:
+                response = self.interaction.response.defer(ephemeral=self.private, thinking=True)
                 with suppress(*NETWORK_ERRORS):
-                    await self.interaction.response.defer(ephemeral=self.private, thinking=True)
+                    await self._acknowledge(response, self.private)
+
+    async def answer_in_place(self) -> None:
+        """Have the replies to a press replace the private message whose control was pressed."""
+        async with self._sending():
+            await self._acknowledge(self.interaction.response.defer(), private=True)
 
     async def move_to(self, press: Interaction, text: str) -> None:
         """Answer through a button's press from now on, which gives another 15 minutes."""
         async with self._sending():
-            await press.response.edit_message(content=text, view=None)
+            await _is_first(press.response.edit_message(content=text, view=None))
             self.interaction, self._shown_privately, self._follow_up = press, True, None
 
     async def say(self, reply: Reply | str) -> None:
@@ -82,23 +96,21 @@ class Conversation:
             await self.defer()  # the upload would count against the 3 seconds
         interaction = self.interaction
         text = clickable(shorten(reply.text, MESSAGE_LENGTH))
-        files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
-        view = _view(reply)
-        extras: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
-        extras |= {"files": files} if files else {}
-        extras |= {"view": view} if view else {}
         async with self._sending():
+            if not self._acknowledged:
+                response = interaction.response.send_message(text, **_options(reply, private))
+                if await self._acknowledge(response, private):
+                    return
             shown = self._follow_up
             edit = shown.edit if shown else interaction.edit_original_response
-            if not interaction.response.is_done():
-                await interaction.response.send_message(text, **extras)
-            elif private == self._shown_privately:
-                await edit(content=text, attachments=files, view=view)
+            if private == self._shown_privately:
+                await edit(content=text, attachments=_files(reply), view=_view(reply))
             else:
                 # A message cannot change between public and private, so a new one replaces it. The
                 # old one is edited first, or Discord would turn the follow-up into that message.
                 await edit(content="…", view=None)
-                self._follow_up = await interaction.followup.send(text, wait=True, **extras)
+                options = _options(reply, private)
+                self._follow_up = await interaction.followup.send(text, wait=True, **options)
                 await (shown.delete() if shown else interaction.delete_original_response())
             self._shown_privately = private
 
@@ -174,6 +186,29 @@ def error_text(error: BaseException) -> str:
         return "I could not get through to Discord. Try again in a moment."
     log.error("A command failed", exc_info=error)
     return "Something went wrong on my side, and it is in my log. Try again in a moment."
+
+
+async def _is_first(response: Awaitable[object]) -> bool:
+    """Send a response. False if Discord refuses it because it has taken an earlier attempt."""
+    try:
+        await response
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ACKNOWLEDGED:
+            raise
+        return False
+    return True
+
+
+def _options(reply: Reply, private: bool) -> dict[str, Any]:
+    """For a new message, where discord.py takes no None in place of a view."""
+    parts = {"files": _files(reply), "view": _view(reply)}
+    given = {name: part for name, part in parts.items() if part}
+    return {"ephemeral": private, "suppress_embeds": True, **given}
+
+
+def _files(reply: Reply) -> list[discord.File]:
+    """Each can be sent only once."""
+    return [discord.File(io.BytesIO(data), name) for name, data in reply.files]
 
 
 def _view(reply: Reply) -> discord.ui.View | None:
