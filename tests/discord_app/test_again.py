@@ -11,7 +11,7 @@ from tests.markov.making import learn
 CORPORA = ["knight", "a: " + "long name " * 20]
 requests = st.builds(
     Request,
-    start=st.text("a :猫", max_size=40),
+    start=st.text("a :猫", max_size=32),
     words=st.sampled_from([None, 10_000]),
     paragraphs=st.sampled_from([None, 1, 1000]),
     order=st.sampled_from([None, 1, 4]),
@@ -32,7 +32,7 @@ def pressed(asked):
     st.sampled_from(FORMATS),
 )
 def test_a_button_holds_its_request(request_, corpus, member_id, format):
-    asked = again.Asked(request_, corpus, member_id, format)
+    asked = again.Asked(request_, corpus, member_id, format, minute=30_000_000)
     assert pressed(asked) == (asked, "")
 
 
@@ -47,3 +47,7 @@ def test_a_cut_start_is_found_again_even_if_another_ending_is_commoner(ending):
 def test_a_button_says_so_when_its_corpus_is_gone():
     with pytest.raises(LoremError, match="is gone"):
         pressed(again.Asked(Request(), "removed"))
+
+
+def test_a_button_without_a_time_counts_as_old():
+    assert again.read("0:::0::w30:the", CORPORA) == (again.Asked(Request("the", 30), minute=0), "")

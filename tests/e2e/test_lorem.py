@@ -87,7 +87,7 @@ async def test_buttons_outlive_a_restart(bot, server, channel, alice, bob):
     wordy = await bob.run(other, "lorem", start=" ".join(long), words=9)
     await bot.restart()
 
-    second = await alice.click(first, "Again")
+    second = await bob.click(first, "Again")
     assert (words_of(second)[0], len(words_of(second))) == ("Lorem", 40)
     assert second.content.count("\n\n") == 1
     assert second.content != first.content

@@ -1,7 +1,7 @@
 """Unlucky timing and odd permissions, none of which may lose, keep or post text wrongly."""
 
 from tests.e2e.learning import caught_up, held, known, query, read_history
-from tests.e2e.speaking import teach
+from tests.e2e.speaking import teach, words_of
 from tests.fake_discord import File, eventually
 
 DOWNLOAD = "GET /attachments/*"
@@ -80,6 +80,27 @@ async def test_again_is_private_for_one_who_may_not_post(bot, server, channel, b
     channel.overwrite(server.everyone, send_messages=False)
     again = await bob.click(reply, "Again")
     assert again.ephemeral and len(again.content.split()) == 5
+
+
+async def test_again_names_whoever_did_not_give_the_command(bot, server, channel, alice, bob):
+    server.override_command("lorem", bob, False)
+    reply = await alice.run(channel, "lorem", start="the 5")
+    for _ in range(2):
+        reply = await alice.click(reply, "Again")
+        assert len(words_of(reply)) == 5
+    for _ in range(2):
+        reply = await bob.click(reply, "Again")
+        assert not reply.ephemeral and reply.content.endswith(f"\n-# Asked for by {bob.mention}")
+    assert "Asked" not in (await bob.click(reply, "Why?")).content
+
+
+async def test_again_is_private_an_hour_after_the_command(bot, discord, channel, bob):
+    reply, direct = [await bob.run(place, "lorem", start="the 5") for place in (channel, bob.dm)]
+    for minutes, is_private in (50, False), (70, True), (71, True):
+        discord.token_age = -60 * minutes  # dates the press that much later
+        reply = await bob.click(reply, "Again")
+        assert reply.ephemeral == is_private == ("over an hour old" in reply.content)
+    assert words_of(await bob.click(direct, "Again"))
 
 
 async def test_a_large_file_is_sent_after_a_defer(bot, channel, bob):

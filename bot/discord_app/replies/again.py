@@ -26,12 +26,13 @@ class Asked(NamedTuple):
     corpus: str | None = None
     member_id: int | None = None
     format: Format = "text"
+    minute: int = 0  # of the command, since 1970. Each text hands it on to the next
 
 
 def button(kind: str, label: str, asked: Asked, position: int = 0) -> discord.ui.Button[Any]:
     """`position` keeps the ids of one message's buttons apart."""
     corpus, format = _checksum(asked.corpus or ""), FORMATS.index(asked.format)
-    head = f"{kind}:{position}:{corpus}:{asked.member_id or ''}:{format}"
+    head = f"{kind}:{position}.{asked.minute:x}:{corpus}:{asked.member_id or ''}:{format}"
     custom_id = f"{head}::{asked.request.pack()}"
     if len(custom_id) > ID_LENGTH:
         whole = _start_checksum(asked.request.start)
@@ -42,14 +43,15 @@ def button(kind: str, label: str, asked: Asked, position: int = 0) -> discord.ui
 def read(data: str, corpora: Iterable[str]) -> tuple[Asked, str]:
     """What was asked, and the checksum of its whole start if that was cut to fit."""
     try:
-        _, mark, member, format, whole_start, packed = data.split(":", 5)
+        first, mark, member, format, whole_start, packed = data.split(":", 5)
+        minute = int(first.partition(".")[2] or "0", 16)  # earlier versions wrote none
         asked = Asked(Request.unpack(packed), None, int(member or 0) or None, FORMATS[int(format)])
     except (ValueError, IndexError, LoremError):
         raise LoremError("That button no longer works. Try /lorem.") from None
     corpus = next((name for name in corpora if _checksum(name) == mark), None)
     if mark and not corpus:
         raise LoremError("The ready-made text behind this button is gone. Try /lorem.")
-    return asked._replace(corpus=corpus), whole_start
+    return asked._replace(corpus=corpus, minute=minute), whole_start
 
 
 def restored_start(model: Model, cut_start: str, whole_start: str) -> str:
