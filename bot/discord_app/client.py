@@ -86,7 +86,7 @@ class LoremClient(GatewayClient):
         tree.add(Train(core, context, Training(core), responder, tasks))
         tree.add(Sources(core, context))
         tree.add(ChannelSettings(core, context, self.voices, status, chatter, suggestions))
-        tree.add(Learn(core, context, notices, history_reads))
+        tree.add(Learn(core, context, tasks, notices, history_reads))
         tree.add(setup := Setup(core, context, runs))
         tree.buttons = {
             "again": lorem.again,

@@ -15,7 +15,7 @@ async def test_learns_peoples_own_messages_while_it_is_on(bot, server, channel, 
     assert "not learning" in (await alice.run(channel, "learn off")).content
     notice = await alice.run(channel, "learn on")
     assert not notice.ephemeral
-    assert "/privacy forget" in notice.content
+    assert "/privacy forget" in notice.content and "in channels whose readers" in notice.content
 
     first = bob.say(channel, "xplain words")
     bob.say(channel, f"xreply {alice.mention} https://a.example ||xspoiler||", reply_to=first)
@@ -142,7 +142,10 @@ async def test_public_threads_and_forum_posts_feed_their_parent(bot, server, cha
 
     forum = server.forum("help")
     old = forum.post(bob, "old", "xold")
-    await confirmed(alice, old, "learn on", "Go ahead", "I now learn")
+    assert "this post only" in (await alice.run(old, "learn history")).content
+    question = await alice.run(old, "learn on")
+    assert question.ephemeral and "this post only" in question.content
+    await (await alice.click(question, "Go ahead")).until("I now learn")
     forum.post(bob, "new", "xnew").archive()
     assert await known(bob, old, "xold xnew xthread") == "xnew"
 
@@ -159,7 +162,8 @@ async def test_a_private_thread_keeps_to_itself(bot, discord, channel, alice, bo
     assert "Mention me" in (await alice.run(thread, "learn on")).content
     thread.invite(discord.me)
     bob.say(thread, "xearly")
-    assert not (await alice.run(thread, "learn on")).ephemeral
+    notice = await alice.run(thread, "learn on")
+    assert not notice.ephemeral and "here only" in notice.content
     bob.say(thread, "xprivate")
     unseen = bob.say(thread, "xunseen")
     await read_history(alice, channel)
@@ -188,7 +192,8 @@ async def test_days_are_enforced(bot, channel, alice, bob):
     assert "30 days" in (await alice.run(channel, "learn on", days=30)).content
     await read_history(alice, channel)
     assert await held(bob, channel) == ["x20d", "x5d", "x0d"]
-    await confirmed(alice, channel, "learn on", "Go ahead", "10 days", days=10)
+    await confirmed(alice, channel, "learn on", "Go ahead", "will keep them for 10 days", days=10)
+    await eventually(lambda: query(bot, "SELECT count(*) FROM messages") == [(2,)])
     assert await known(bob, channel, "x20d x5d") == "x5d"
 
     await alice.run(channel, "learn off")
@@ -197,6 +202,28 @@ async def test_days_are_enforced(bot, channel, alice, bob):
     await bot.start()
     await eventually(lambda: not on_disk(bot, "x5d"))
     assert await held(bob, channel) == ["x0d"]
+
+
+async def test_a_time_limit_is_not_lifted_without_asking(bot, channel, alice):
+    await alice.run(channel, "learn on", days=7)
+    await alice.run(channel, "learn off")
+    for options in {}, {"days": 8}:
+        question = await alice.run(channel, "learn on", **options)
+        assert question.ephemeral and "for 7 days" in question.content
+        await alice.click(question, "Cancel")
+    assert query(bot, "SELECT days, learning_since FROM channels") == [(7, None)]
+    assert not (await alice.run(channel, "learn on", days=7)).ephemeral
+    await confirmed(alice, channel, "learn on", "Go ahead", "will keep them with no time limit")
+    assert "kept for" not in (await alice.run(channel, "stats")).content
+
+
+async def test_a_shorter_limit_erases_nothing_if_its_notice_fails(bot, channel, alice, bob):
+    channel.seed(["xold"], bob, ago=timedelta(days=20))
+    await read_history(alice, channel)
+    thread = channel.thread("side")
+    channel.overwrite(bot.discord.me, send_messages=False)
+    await confirmed(alice, thread, "learn on", "Go ahead", "post the notice", days=10)
+    assert await held(bob, channel) == ["xold"]
 
 
 async def test_at_a_limit_the_oldest_go_or_learning_pauses(

@@ -21,18 +21,19 @@ from bot.discord_app.permissions import (
 )
 from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.sync.history_reads import HistoryReads
-from bot.discord_app.sync.notices import Notices, Start
+from bot.discord_app.sync.notices import Notices, Start, notice
+from bot.discord_app.tasks import Tasks
 from bot.discord_app.translation import address_of
 from bot.errors import LoremError
-from bot.records import Address
+from bot.records import Address, Channel
 from bot.services.core import Core
 from bot.services.learning import switches
 from bot.services.operations import upkeep
 from bot.wording import count
 
-YOUR_CHOICE = (
-    "What I write may repeat a few words of them. Editing or deleting a message makes me forget "
-    "it. To opt out and be erased, run `/privacy forget`; `/privacy show` tells what I hold."
+ONE_POST_IS_TOLD = (
+    "In a forum my notice appears in this post only, though I learn from every post. "
+    "Please tell the others yourself, such as in the forum's guidelines."
 )
 
 
@@ -41,10 +42,11 @@ YOUR_CHOICE = (
 class Learn(GroupCog, name="learn", description="Learn from what people say in this channel"):
     core: Core
     context: Context
+    tasks: Tasks
     notices: Notices
     history_reads: HistoryReads
 
-    @app_commands.command(description="Learn from new messages. Everyone here is told")
+    @app_commands.command(description="Learn from new messages, after a public notice")
     @app_commands.describe(days="Keep only the messages of this many last days")
     @answers(private=True)
     async def on(
@@ -53,14 +55,12 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         if lacking := await self._lacking(interaction, posts=False):
             return lacking
         channel = await self.context.channel(interaction)
-        question = ""
-        if days and channel.has_messages and days < (channel.days or days + 1):
-            question = f"Erase the learned messages that are more than {count(days, 'day')} old?"
-        address = await self.context.to_change(interaction, question)
-        await upkeep.expire(self.core, address.channel_id, days)
+        address = await self._agreed(interaction, _question_of_days(channel, days))
         news = f"I now learn from new messages in {_where(address)}, {_kept(days)}."
         start = partial(switches.turn_on, self.core, address, days=days)
         await self._give_notice(interaction, address, news, start)
+        # Apart from the command, since the report of a failure would take the notice's place.
+        self.tasks.spawn(upkeep.expire(self.core, address.channel_id, days))
         return None
 
     @app_commands.command(description="Stop learning from new messages")
@@ -76,7 +76,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         )
 
     @app_commands.command(
-        description="Learn from past messages, here and in public threads. Everyone is told"
+        description="Learn from past messages, here and in public threads, after a public notice"
     )
     @app_commands.describe(limit="Read at most this many, from the newest back")
     @answers(private=True)
@@ -86,7 +86,7 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
         if lacking := await self._lacking(interaction, posts=True):
             return lacking
         await self._refuse_second_read(interaction)
-        address = await self.context.to_change(interaction)
+        address = await self._agreed(interaction)
         await self._refuse_second_read(interaction)  # one may have begun while a question was open
         channel = await self.context.channel(interaction)
         news = f"I am learning from past messages in {_where(address)}, {_kept(channel.days)}."
@@ -107,22 +107,27 @@ class Learn(GroupCog, name="learn", description="Learn from what people say in t
             return "I am not reading this channel's history, so there is nothing to cancel."
         return "Cancelled. What I have read so far stays; `/sources remove` erases it."
 
+    async def _agreed(self, interaction: Interaction, question: str = "") -> Address:
+        if _is_in_forum(interaction):
+            question = f"{ONE_POST_IS_TOLD} {question or 'Go ahead?'}"
+        return await self.context.to_change(interaction, question)
+
     async def _give_notice(
         self, interaction: Interaction, address: Address, news: str, start: Start
     ) -> None:
         """From a public thread, the notice also goes to the parent, unless that is a forum."""
-        talk, notice = conversation(interaction), f"{news} {YOUR_CHOICE}"
+        talk = conversation(interaction)
+        text = f"{notice(address, news)} `/privacy show` tells what I hold."
         answered_id = talk.interaction.id  # after a question, that of the button
 
         async def say() -> int:
-            await talk.say(Reply(notice, private=False))
+            await talk.say(Reply(text, private=False))
             return answered_id
 
-        parent = interaction.client.get_channel(address.channel_id)
-        if address.channel_id == interaction.channel_id or isinstance(parent, discord.ForumChannel):
+        if address.channel_id == interaction.channel_id or _is_in_forum(interaction):
             await self.notices.give(address, answered_id, say, start)
-        elif can_post(parent):
-            await self.notices.post(address, notice, interaction.id, start)
+        elif can_post(interaction.client.get_channel(address.channel_id)):
+            await self.notices.post(address, text, interaction.id, start)
             await say()
         else:
             raise LoremError(
@@ -166,6 +171,24 @@ def server_needs(interaction: Interaction, context: Context) -> list[str]:
             f"An admin can add me: <{invite_link(client.application_id)}>"
         )
     return needs
+
+
+def _is_in_forum(interaction: Interaction) -> bool:
+    channel = interaction.client.get_channel(address_of(interaction.channel).channel_id)
+    return isinstance(channel, discord.ForumChannel)
+
+
+def _question_of_days(channel: Channel, days: int | None) -> str:
+    """What to ask if a new time limit erases messages, or keeps them longer than was promised."""
+    if channel.days and (days is None or days > channel.days):
+        longer = f"for {count(days, 'day')}" if days else "with no time limit"
+        return (
+            f"Members were told that I keep their messages for {count(channel.days, 'day')}, "
+            f"and `days: {channel.days}` leaves it so. Keep them {longer} instead?"
+        )
+    if days and days != channel.days and channel.has_messages:
+        return f"Erase the learned messages that are more than {count(days, 'day')} old?"
+    return ""
 
 
 def _where(address: Address) -> str:

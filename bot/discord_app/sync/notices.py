@@ -26,6 +26,17 @@ ECHO_SECONDS = 1  # to wait for a notice to come back through the gateway
 CANNOT_POST = "I can't post my notice in that channel."
 
 
+def notice(address: Address, news: str) -> str:
+    """What members are told: the news, where their words can appear, and how to opt out."""
+    elsewhere = (
+        "only" if address.parent_id else "and in channels whose readers can all see this one"
+    )
+    return (
+        f"{news} I remix a few words at a time into new sentences, here {elsewhere}. "
+        "Editing or deleting a message makes me forget it, and `/privacy forget` opts you out."
+    )
+
+
 @dataclass
 class Notices:
     client: discord.Client

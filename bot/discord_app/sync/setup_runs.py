@@ -14,7 +14,7 @@ from bot.discord_app.permissions import can_post, can_read
 from bot.discord_app.replies.conversation import post, rewrite
 from bot.discord_app.replies.escaping import escape
 from bot.discord_app.sync.history_reads import REPORT_SECONDS, HistoryReads
-from bot.discord_app.sync.notices import Notices
+from bot.discord_app.sync.notices import Notices, notice
 from bot.discord_app.sync.pace import REQUESTS_A_SECOND, Pace
 from bot.discord_app.tasks import ServerJob, Tasks
 from bot.discord_app.translation import available_guild
@@ -137,11 +137,12 @@ class SetupRuns:
                 if not (is_usable(place) and await setup.is_awaiting(self.core, row)):
                     return
                 days = (await membership.seen(self.core, address)).days
+                text = notice(address, _news(row, days))
                 # The same after a restart, so that Discord does not post the notice twice. Each
                 # attempt has its own, or it would get back the notice that the last one deleted.
                 nonce = abs(hash((row.run or 0, row.channel_id, pause)))
                 with suppress(LoremError):
-                    await self.notices.post(address, _notice(row, days), nonce, start)
+                    await self.notices.post(address, text, nonce, start)
                     return
 
 
@@ -149,14 +150,11 @@ def is_usable(place: object) -> bool:
     return isinstance(place, discord.TextChannel) and can_read(place) and can_post(place)
 
 
-def _notice(row: SetupChannel, days: int | None) -> str:
+def _news(row: SetupChannel, days: int | None) -> str:
     kept = f", and keep them for {count(days, 'day')}" if days else ""
     return (
         f"I now learn from {'new and past' if row.with_history else 'new'} messages in this "
-        f"channel and its public threads{kept}. "
-        "I remix a few words at a time into new sentences, here and in channels whose readers "
-        "can all see this one. Deleting a message makes me forget it, and "
-        "`/privacy forget` opts you out."
+        f"channel and its public threads{kept}."
     )
 
 
