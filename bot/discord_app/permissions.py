@@ -93,6 +93,13 @@ def can_post(place: object) -> bool:
     )
 
 
+def is_shut_out(place: object) -> bool:
+    """From a private thread. discord.py judges its permissions by the parent alone."""
+    if not (isinstance(place, discord.Thread) and place.is_private()):
+        return False
+    return not (place.me or place.permissions_for(place.guild.me).manage_threads)
+
+
 class Visibility:
     """Who reads which channels of one server. Valid until a role changes."""
 

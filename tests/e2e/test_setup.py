@@ -66,6 +66,19 @@ async def test_one_press_learns_every_public_channel(bot, server, channel, offic
     assert not query(bot, "SELECT 1 FROM channels WHERE chatter_chance")
 
 
+@pytest.mark.parametrize("bot_is", ["outside", "expelled", "inside"])
+async def test_progress_is_shown_where_the_bot_can_post(bot, discord, channel, admin, bot_is):
+    thread = channel.thread("staff", private=True, members=[admin])
+    if bot_is != "outside":
+        thread.invite(discord.me)
+    if bot_is == "expelled":
+        thread.expel(discord.me)
+    place = thread if bot_is == "inside" else channel
+    started = await admin.click(await admin.run(thread, "setup"), "Start")
+    assert f"progress in {place.mention}" in started.content
+    await discord.until(lambda: any("**Setup is done" in post.content for post in place.posts))
+
+
 async def test_choices_hold_across_a_restart(bot, server, channel, office, admin, bob):
     category = server.category("serious")
     advice, support = (server.channel(name, category=category) for name in ("advice", "support"))

@@ -12,7 +12,7 @@ from bot.discord_app.commands import setup_panel
 from bot.discord_app.commands.learn import server_needs
 from bot.discord_app.commands.setup_panel import Press
 from bot.discord_app.context import Context
-from bot.discord_app.permissions import can_post, can_view
+from bot.discord_app.permissions import can_post, can_view, is_shut_out
 from bot.discord_app.replies.conversation import Reply, answers, conversation
 from bot.discord_app.sync.setup_runs import SetupRuns, is_usable
 from bot.errors import LoremError
@@ -89,7 +89,8 @@ class Setup(Cog):
     async def _start(
         self, interaction: Interaction, guild: discord.Guild, press: Press
     ) -> str | None:
-        here = interaction.channel_id if can_post(interaction.channel) else None
+        place = guild.get_channel_or_thread(interaction.channel_id or 0)
+        here = interaction.channel_id if can_post(place) and not is_shut_out(place) else None
         candidates, (_, choices, checksum) = _candidates(guild), press
         plan = await setup.start(
             self.core, guild.id, candidates, choices, checksum, interaction.id, here
