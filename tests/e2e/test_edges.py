@@ -84,6 +84,14 @@ async def test_a_spoiler_that_was_marked_unseen(bot, discord, channel, alice, bo
     assert await held(bob, channel) == ["xside"]
 
 
+async def test_the_chat_of_a_voice_channel_can_lend_its_voice(bot, server, channel, alice, bob):
+    room = server.voice("room")
+    await alice.run(room, "learn on")
+    bob.say(room, "xwhispered words")
+    await alice.run(channel, "channel voice", channel=room)
+    assert await known(bob, channel, "xwhispered")
+
+
 async def test_the_chat_of_a_locked_voice_channel_stays_out_of_the_servers_voice(
     bot, server, channel, admin, bob
 ):

@@ -23,13 +23,15 @@ from bot.services.voices import Voices
 from bot.wording import count
 
 LISTED_LENGTH = 1000
+# Not media channels: Discord's OpenAPI file lacks that kind, and a refused command stops the start.
+WITH_TEXT = ("text", "news", "forum", "voice", "stage_voice")
 
 
 class _ChannelId(app_commands.Transformer):
     """Any channel that holds text of its own, whether or not the bot can see it."""
 
     type = discord.AppCommandOptionType.channel
-    channel_types = [discord.ChannelType[kind] for kind in ("text", "news", "forum")]  # noqa: RUF012
+    channel_types = [discord.ChannelType[kind] for kind in WITH_TEXT]  # noqa: RUF012
 
     async def transform(self, interaction: discord.Interaction, value: discord.Object) -> int:
         return value.id
