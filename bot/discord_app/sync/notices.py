@@ -28,11 +28,11 @@ CANNOT_POST = "I can't post my notice in that channel."
 
 def notice(address: Address, news: str) -> str:
     """What members are told: the news, where their words can appear, and how to opt out."""
-    elsewhere = (
-        "only" if address.parent_id else "and in channels whose readers can all see this one"
-    )
+    where = "here and in channels whose readers can all see this one"
+    if address.parent_id:  # a private thread feeds no other channel
+        where = "here only"
     return (
-        f"{news} I remix a few words at a time into new sentences, here {elsewhere}. "
+        f"{news} I remix a few words at a time into new sentences, {where}. "
         "Editing or deleting a message makes me forget it, and `/privacy forget` opts you out."
     )
 
