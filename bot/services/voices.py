@@ -1,7 +1,7 @@
 """Which model speaks in a channel."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.errors import LoremError
 from bot.markov.index.model import Model
@@ -33,10 +33,6 @@ class Voice(NamedTuple):
     corpus: Corpus | None = None
     channel: Channel | None = None  # whose files are in it
     server: bool = False
-
-    @property
-    def kind(self) -> Literal["corpus", "channel", "server"]:
-        return "corpus" if self.corpus else "server" if self.server else "channel"
 
 
 class Voices:

@@ -33,10 +33,7 @@ async def test_channels_with_one_audience_share_one_model(bot):
     voices = [await bot.voice(channel) for channel in (GENERAL, OTHER, QUIET)]
     assert texts(voices[0]) == ["hot soup", "warm bread"]
     assert voices[0].model is voices[1].model is voices[2].model
-    assert [(each.kind, each.channel.id) for each in voices[:2]] == [
-        ("server", GENERAL),
-        ("server", OTHER),
-    ]
+    assert [each.channel.id for each in voices[:2] if each.server] == [GENERAL, OTHER]
 
 
 async def test_files_and_exports_speak_only_in_their_own_channel(bot):
@@ -92,7 +89,7 @@ async def test_without_history_the_asker_gets_no_message_of_this_channel(bot):
     await bot.train("b.json", export([(snowflake(), ANN, "old cake")]))
     assert texts(await bot.voice(reads_history=False)) == ["warm bread"]
     await moderation.configure(bot.core, Address(GENERAL, SERVER), voice_server=False)
-    assert (await bot.voice(reads_history=False)).kind == "corpus"
+    assert (await bot.voice(reads_history=False)).corpus
     await bot.train("a.txt", b"Cold tea.")
     assert texts(await bot.voice(reads_history=False)) == ["Cold tea."]
     assert texts(await bot.voice()) == ["Cold tea.", "hot soup", "old cake"]
