@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.uint32]
+Ids = NDArray[np.unsignedinteger[Any]]  # 32 bits wide, unless `id_type` chose the width.
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -15,6 +15,11 @@ Bytes = NDArray[np.uint8]
 Item = TypeVar("Item", bound=np.generic)
 
 SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads a number over all 64 bits.
+
+
+def id_type(count: int) -> type[np.unsignedinteger[Any]]:
+    """The type for numbers up to `count`. A narrower array is sooner stored and loaded."""
+    return np.uint16 if count < 1 << 16 else np.uint32
 
 
 def chunks(length: int, size: int = 1 << 15) -> Iterator[slice]:
@@ -54,6 +59,13 @@ def ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Indices:
     numbers: Indices = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
     numbers += np.arange(len(numbers))
     return numbers
+
+
+def union(first: Ids, second: Ids) -> Ids:
+    """`np.union1d`, several times as fast."""
+    both = np.concatenate([first, second])
+    both.sort()
+    return np.concatenate([both[:1], both[1:][both[1:] != both[:-1]]])
 
 
 def insert(array: NDArray[Item], places: NDArray[Any], values: NDArray[Item]) -> NDArray[Item]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.markov.arrays import Ids, Indices, chunks, look_up, offsets_of
+from bot.markov.arrays import Ids, Indices, chunks, id_type, look_up, offsets_of
 from bot.markov.index.model import DEPTH, FIRST_WORD, GAP, Model, Text
 from bot.markov.index.sorting import sort_into
 
@@ -19,12 +19,12 @@ def extended(model: Model, added: Text, blocked: frozenset[str]) -> Model:
     """The model with more passages after its own."""
     vocabulary, own_ids, added_ids = model.vocabulary.union(added.vocabulary)
     shift = len(model.ids) - DEPTH - 1
-    ids = np.empty(shift + len(added.ids), np.uint32)
+    ids = np.empty(shift + len(added.ids), id_type(len(vocabulary)))
     if len(vocabulary) == len(model.vocabulary):
         ids[:shift] = model.ids[:shift]
     else:
-        look_up(own_ids, model.ids[:shift], out=ids[:shift])
-    look_up(added_ids, added.ids, out=ids[shift:])
+        look_up(own_ids.astype(ids.dtype), model.ids[:shift], out=ids[:shift])
+    look_up(added_ids.astype(ids.dtype), added.ids, out=ids[shift:])
     counts = np.zeros(len(vocabulary), np.uint32)
     counts[own_ids] = np.diff(model.rows)
     counts[added_ids] += np.diff(added.rows)
@@ -113,7 +113,7 @@ def _discounted(text: Text, removed: Ids) -> Text:
     kept[:FIRST_WORD] = True
     if kept.all():
         return replace(text, rows=offsets_of(counts))
-    look_up(offsets_of(kept), text.ids, out=text.ids)
+    look_up(offsets_of(kept).astype(text.ids.dtype), text.ids, out=text.ids)
     return replace(text, vocabulary=text.vocabulary.only(kept), rows=offsets_of(counts[kept]))
 
 

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
-from bot.markov.arrays import Flags, Ids, Indices, look_up
+from bot.markov.arrays import Flags, Ids, Indices, id_type, ranges, union
 from bot.markov.index.vocabulary import END, FIRST_WORD, GAP, Vocabulary
 
 __all__ = ["DEPTH", "END", "FIRST_WORD", "GAP", "Model", "Text"]
@@ -79,7 +79,7 @@ class Text:
         own, words = partial(np.require, requirements="O"), self.vocabulary
         return Model(
             Vocabulary(own(words.text), own(words.offsets), own(words.ends)),
-            own(self.ids),
+            own(self.ids, id_type(len(words))),
             own(self.rows),
             own(self.passage_starts),
             own(self.keys),
@@ -157,8 +157,9 @@ class Model(Text):
 
 
 def _sentence_starts(model: Model) -> Ids:
-    after_end: Flags = look_up(model.vocabulary.ends, model.ids[:-1])
-    after_end[model.paragraph_starts - 1] = True
-    starts = np.flatnonzero(after_end) + 1
-    starts = starts[model.ids[starts] >= FIRST_WORD]
-    return starts.astype(np.uint32) if len(starts) else np.sort(model.order)
+    # Going by the index visits only the words that end a sentence, and not the whole text.
+    rows, ending = model.rows, np.flatnonzero(model.vocabulary.ends)
+    ends = model.order.take(ranges(rows[ending], rows[ending + 1] - rows[ending]))
+    starts = union(ends + 1, model.paragraph_starts)
+    starts = starts[model.ids.take(starts) >= FIRST_WORD]
+    return starts if len(starts) else np.sort(model.order)

@@ -1,26 +1,25 @@
-"""A model as bytes: its version, its arrays as they lie in memory, and their lengths."""
+"""A model as bytes: its version, its arrays as they lie in memory, and a checksum."""
 
 import struct
 import unicodedata
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from bot.markov.arrays import Bytes
 from bot.markov.index.likeness import DIMENSIONS, Likeness, likeness_of
 from bot.markov.index.model import Model
 from bot.markov.index.vocabulary import Vocabulary
 
 # Raise it whenever the same passages would give other arrays, or other bytes.
-VERSION = 3
+VERSION = 4
 # From so many words on, the likeness is stored too: it is learned while the rest is being written.
 WITH_LIKENESS = 200_000
 
-_OF_MODEL = "u1", "<u4", "?", "<u4", "<u4", "<i8", "<i8", "<u4", "<u4", "u1"
-_OF_LIKENESS = "<f4", "<f4", "<f4", "<f4", "<f4", "<u2", "<u4", "u1", "u1", "<u4", "u1", "u1"
-_TYPES = _OF_MODEL + _OF_LIKENESS
 _HEADER = struct.Struct("<Q8s")  # The version, and that of Unicode, which decides how words sort.
-_LENGTHS = struct.Struct(f"<{len(_TYPES)}Q")
+_LABEL = struct.Struct("<Q8s")  # Before each array: its length and its type.
 _CHECKSUM = struct.Struct("<Q")
 _UNICODE = unicodedata.unidata_version.encode().ljust(8)
 _PAGE = 512  # In 8-byte numbers.
@@ -47,13 +46,10 @@ def pack_in_pieces(model: Model, size: int) -> Iterator[bytes]:
 
 def _parts(model: Model) -> Iterator[memoryview]:
     yield memoryview(_HEADER.pack(VERSION, _UNICODE))
-    lengths = [0] * len(_TYPES)
-    for number, array in enumerate(_arrays(model)):
-        stored = np.ascontiguousarray(array, _TYPES[number]).ravel()
-        lengths[number] = len(stored)
-        yield stored.view(np.uint8).data
-        yield memoryview(bytes(-stored.nbytes % 8))
-    yield memoryview(_LENGTHS.pack(*lengths))
+    for array in _arrays(model):
+        yield memoryview(_LABEL.pack(array.size, array.dtype.str.encode().ljust(8)))
+        yield array.ravel().view(np.uint8).data
+        yield memoryview(bytes(-array.nbytes % 8))
 
 
 def _arrays(model: Model) -> Iterator[np.ndarray]:
@@ -67,26 +63,30 @@ def _arrays(model: Model) -> Iterator[np.ndarray]:
 
 def unpack(data: bytes | bytearray | memoryview) -> Model:
     """The model, as views of `data`. Raises ValueError if that is damaged or of another version."""
-    if len(data) < _HEADER.size + _LENGTHS.size + _CHECKSUM.size or len(data) % 8:
+    if len(data) < _HEADER.size + _CHECKSUM.size or len(data) % 8:
         raise ValueError("The stored model is cut short.")
     if _HEADER.unpack_from(data) != (VERSION, _UNICODE):
         raise ValueError("The stored model is of another version.")
     body = memoryview(data)[: -_CHECKSUM.size]
     if _CHECKSUM.unpack(data[-_CHECKSUM.size :]) != (_checksum(body),):
         raise ValueError("The stored model is damaged.")
-    arrays, rest = [], np.frombuffer(data, np.uint8)[_HEADER.size :]
-    for length, kind in zip(_LENGTHS.unpack(body[-_LENGTHS.size :]), _TYPES, strict=True):
-        arrays.append(rest.view(kind)[:length])
-        rest = rest[arrays[-1].nbytes + -arrays[-1].nbytes % 8 :]
-    *own, blocked = arrays[: len(_OF_MODEL)]
-    text, offsets, ends, ids, rows, passage_starts, keys, paragraph_starts, order = own
-    vocabulary = Vocabulary(text, offsets, ends)
+    arrays = _read_arrays(np.frombuffer(body, np.uint8)[_HEADER.size :])
+    vocabulary = Vocabulary(*islice(arrays, 3))
+    ids, rows, passage_starts, keys, paragraph_starts, order, blocked, *likeness = arrays
     words = frozenset(blocked.tobytes().decode().split("\n")[:-1])
     model = Model(vocabulary, ids, rows, passage_starts, keys, paragraph_starts, order, words)
-    vectors, *tables = arrays[len(_OF_MODEL) :]
-    if len(vectors):
+    if likeness:
+        vectors, *tables = likeness
         model.keep(likeness_of, Likeness(vectors.reshape(-1, DIMENSIONS), *tables))
     return model
+
+
+def _read_arrays(data: Bytes) -> Iterator[np.ndarray]:
+    while len(data):
+        length, kind = _LABEL.unpack_from(data.data)
+        array = data[_LABEL.size :].view(kind.decode().strip())[:length]
+        yield array
+        data = data[_LABEL.size + array.nbytes + -array.nbytes % 8 :]
 
 
 def _checksum(data: bytes | memoryview, so_far: int = 0) -> int:

@@ -44,12 +44,13 @@ def _places(ids: Ids, order: Ids, positions: Ids, latest: Indices) -> Indices:
         few = _places(ids, order, positions[::_STRIDE], latest[::_STRIDE])
         bounds = np.append(few, len(order)).repeat(_STRIDE)
         low, high = bounds[: len(positions)], np.minimum(high, bounds[_STRIDE:][: len(positions)])
-    windows: np.ndarray = np.ndarray(len(ids) - DEPTH + 1, f"V{4 * DEPTH}", ids, strides=(4,))
+    window = f"V{ids.itemsize * DEPTH}"
+    windows: np.ndarray = np.ndarray(len(ids) - DEPTH + 1, window, ids, strides=ids.strides)
     unplaced = np.flatnonzero(low < high)
     middle = high[unplaced] - 1  # After a word is blocked, most belong at their latest place.
     while len(unplaced):
         ours, theirs = positions[unplaced], order[middle]
-        wanted, found = windows[ours].view(np.uint32), windows[theirs].view(np.uint32)
+        wanted, found = windows[ours].view(ids.dtype), windows[theirs].view(ids.dtype)
         decides = ((found != wanted) | (wanted < FIRST_WORD)).reshape(-1, DEPTH)
         decides[:, -1] = True
         at = decides.argmax(axis=1) + np.arange(0, len(wanted), DEPTH)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import Bytes, CharacterTable, Ids, chunks, code_points
+from bot.markov.arrays import Bytes, CharacterTable, Ids, chunks, code_points, id_type
 from bot.markov.index.model import END, GAP
 from bot.markov.index.vocabulary import Vocabulary
 from bot.markov.pacing import checkpoint
@@ -49,8 +49,10 @@ def spelling_of(vocabulary: Vocabulary) -> Spelling:
         parts.append(_read(str(vocabulary.text.data[offsets[0] : offsets[-1]], "utf-8")))
     whole = Spelling(*map(np.concatenate, zip(*parts, strict=True)))
     whole.stem[[END, GAP]] = whole.marks[[END, GAP]] = 1, 2
-    # The spellings of a word are neighbours, so numbering them leaves no two words one hash.
-    stems = np.cumsum(np.diff(whole.stem, prepend=whole.stem[:1]) != 0, dtype=np.uint32)
+    # Different words can share a hash. The spellings of one word have neighbouring ids, so each
+    # run of equal hashes gets a number of its own instead.
+    is_new = np.diff(whole.stem, prepend=whole.stem[:1]) != 0
+    stems = np.cumsum(is_new, dtype=id_type(len(vocabulary)))
     return whole._replace(stem=stems)
 
 

@@ -39,6 +39,18 @@ def test_any_changes_give_the_model_of_what_remains(large, changes):
     assert model.order.tolist() == naive_order(model)
 
 
+def test_ids_widen_and_narrow_with_the_vocabulary():
+    passages = {1: " ".join(f"w{number}" for number in range(65_533)), 2: "w1 z1 z2 w3"}
+    narrow, wide = learn({1: passages[1]}), learn(passages)
+    assert (narrow.ids.itemsize, wide.ids.itemsize) == (2, 4)
+    assert narrow.count(narrow.ids.max()) == 1
+    assert_same(learn({2: passages[2]}, narrow), wide)
+    assert_same(without(wide, [2]), narrow)
+    assert_same(unpack(pack(wide)), wide)
+    blocked = frozenset(["z1", "z2"])
+    assert_same(Builder(wide, blocked=blocked).finish(), learn(passages, blocked=blocked))
+
+
 def test_a_source_goes_with_all_its_passages():
     builder = Builder(learn(["keep this"]))
     builder.add(b"secret one\x1esecret this\x1e", -5)

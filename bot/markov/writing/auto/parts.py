@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.arrays import Flags, Floats, Ids, Indices
+from bot.markov.arrays import Flags, Floats, Ids, Indices, union
 from bot.markov.index.likeness import likeness_of
 from bot.markov.index.model import DEPTH, END, GAP, Model
 from bot.markov.index.spelling import LOWER, MARK
@@ -47,7 +47,7 @@ class Sentences:
         starts = model.paragraph_starts if model.is_chat else _true_starts(model)
         stop = len(model.ids) - DEPTH
         if len(starts) * _UNPUNCTUATED < model.words:
-            starts = np.union1d(starts, np.sort(model.order)[::_INTERVAL])
+            starts = union(starts, np.sort(model.order)[::_INTERVAL])
         self._bounds = np.append(starts, np.uint32(stop))
         self.nbytes = self._bounds.nbytes
 
@@ -92,11 +92,10 @@ def draw(numbers: range, count: int, rng: np.random.Generator) -> Indices:
 def _true_starts(model: Model) -> Ids:
     """The sentence starts, without such as `said` in `“Why?” said he.`"""
     likeness, starts = model.derived(likeness_of), model.sentence_starts
-    first = model.ids.take(starts)
+    case = likeness.case.take(model.ids.take(starts))
     # Some languages set a dash between speech and speaker.
-    first = np.where(likeness.case.take(first) == MARK, model.ids.take(starts + 1), first)
-    goes_on = likeness.case.take(first) == LOWER
-    uses_capitals = 2 * goes_on.sum() < len(starts)
-    kept = np.concatenate([starts[~(goes_on & uses_capitals)], model.paragraph_starts])
-    kept.sort(kind="stable")
-    return kept[np.diff(kept, prepend=np.uint32(0)) > 0]
+    dashes = np.flatnonzero(case == MARK)
+    case[dashes] = likeness.case.take(model.ids.take(starts[dashes] + 1))
+    goes_on = case == LOWER
+    uses_capitals = 2 * np.count_nonzero(goes_on) < len(starts)
+    return union(starts[~goes_on] if uses_capitals else starts, model.paragraph_starts)
