@@ -1,6 +1,7 @@
 """The limits on copying, and where a sentence passes them."""
 
 from collections.abc import Iterator, Sequence
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def too_like(stems: list[int], real: list[int], typed: range, is_chat: bool) -> 
 
     Stems are compared, since other capitals or quotes do not make a sentence new.
     """
-    kept = bytes(ours == theirs for ours, theirs in zip(stems, real, strict=False))
+    kept = bytes(map(eq, stems, real))
     size = int(longest_allowed(len(stems), is_chat)) + 1
     first = kept.find(b"\1" * size, max(typed.stop + 1 - size, 0) if size <= len(typed) else 0)
     if first >= 0 and (is_chat or len(stems) >= _WHOLE_SENTENCE):

@@ -128,43 +128,41 @@ def of_copy(words: NDArray[Any], limit: Any) -> Floats:
     return cost
 
 
-def doubt_about(model: Model, old: Ids, new: Ids, jump: float) -> tuple[Floats, Flags]:
+def doubt_about(model: Model, old: Ids, new: Ids, jump: float) -> tuple[Floats, Flags, Flags]:
     """The doubt about putting the first 1, 2, 3... words of a new run in the place of an old run's.
 
     Words run along the first axis and runs along the last, so that `old` of shape (n, ..., a) and
-    `new` of shape (n, ..., b) give (n - 1, ..., a, b). Also gives which of the n words differ.
+    `new` of shape (n, ..., b) give (n - 1, ..., a, b).
+    Also gives which of the n words have another stem, and which have other marks.
     """
     likeness, wariness = model.derived(likeness_of), model.derived(_wariness)
     # `take` would convert them for every table.
     olds, news = old.astype(np.intp)[..., None], new.astype(np.intp)[..., None, :]
 
-    def differ(table: NDArray[np.generic]) -> Flags:
-        differs: Flags = table.take(olds) != table.take(news)
-        return differs
-
-    old_kind, new_kind = (likeness.kind.take(ids).astype(np.intp) for ids in (olds, news))
-    vectors = likeness.vectors
-    alike = vectors.take(old_kind[..., 0], 0) @ vectors.take(new_kind[..., 0, :], 0).swapaxes(
-        -1, -2
+    old_kind, new_kind = likeness.kind.take(olds), likeness.kind.take(news).astype(np.intp)
+    old_vectors = likeness.vectors.take(old_kind[..., 0], 0)
+    alike = old_vectors @ likeness.vectors.take(new_kind[..., 0, :], 0).swapaxes(-1, -2)
+    tables = likeness.stem, likeness.marks, likeness.case, likeness.suffix1, likeness.suffix2
+    changed, other_marks, other_case, other_last, other_last_two = (
+        table.take(olds) != table.take(news) for table in tables
     )
-    changed = differ(likeness.stem)
     distance = np.sqrt(1 + _LEAST - alike)
-    distance += _OTHER_CASE * differ(likeness.case)
-    distance += _OTHER_ENDING * (differ(likeness.suffix1).view(np.uint8) + differ(likeness.suffix2))
+    distance += _OTHER_CASE * other_case
+    distance += _OTHER_ENDING * (other_last.view(np.uint8) + other_last_two.view(np.uint8))
     distance *= changed
 
     each = np.maximum(wariness.take(old_kind[:-1]), wariness.take(new_kind[:-1])) * changed[:-1]
-    each += _OTHER_MARKS * differ(likeness.marks)[:-1]
-    each += np.where(news[:-1] < FIRST_WORD, np.float32(np.inf), np.float32(0))
+    each += _OTHER_MARKS * other_marks[:-1]
+    np.copyto(each, np.inf, where=news[:-1] < FIRST_WORD)
     worst = distance[:-1] * _WORST_WORD
     for place in range(1, len(worst)):  # Much faster than `accumulate` along the first axis.
         each[place] += each[place - 1]
         np.maximum(worst[place], worst[place - 1], out=worst[place])
     doubt: Floats = each + worst + _NEXT_WORD * distance[1:]
-    other = olds != news
+    other = old[..., None] != new[..., None, :]
     of_jump = jump + _BINDING * likeness.binding.take(new_kind[:-1])
-    doubt += np.where(other[:-1] & other[1:], of_jump, np.float32(0))
-    return doubt, changed
+    np.add(doubt, of_jump, out=doubt, where=other[:-1] & other[1:])
+    return doubt, changed, other_marks
 
 
 def _wariness(model: Model) -> Floats:

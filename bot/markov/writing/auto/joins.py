@@ -37,7 +37,8 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
     places = np.arange(sizes.stop)[:, None]
     old, new = (model.ids.take(part.starts + places, mode="clip") for part in (tails, heads))
     old[0, :extended] = new[0, 0]
-    doubt, changed = costs.doubt_about(model, old, new, costs.JUMP_AT_JOIN if may_jump else np.inf)
+    jump = costs.JUMP_AT_JOIN if may_jump else np.inf
+    doubt, changed, _ = costs.doubt_about(model, old, new, jump)
     cost = costs.of_doubt(doubt + costs.JOIN)
     size = places[1:]  # The arrays from here on are by the head's size, the tail and the head.
     of_heads = np.where((size >= sizes.start) & (size <= heads.lengths), heads.costs, _NEVER)
@@ -47,16 +48,14 @@ def joins(model: Model, pick: Pick, may_jump: bool) -> Iterator[Draft]:
     # The sooner the last new word comes, the more of the tail is a copy that needs swaps.
     limit = longest_allowed(tails.lengths, model.is_chat)
     copied = costs.of_copy(tails.lengths - places, limit)[..., None]
-    fewest = fewest_changes(tails.lengths)[:, None]
-    of_head_copy = costs.of_copy(size, limit)[..., None]
-    ahead, swaps, news = np.empty_like(cost), copied[0], np.zeros_like(cost[0])
-    for last in range(len(cost)):
-        swaps = np.where(changed[last], copied[last + 1], swaps)
-        news += changed[last]
-        cost[last] = np.where(news > 0, cost[last] + costs.NEW_WORD * news, costs.UNJOINED)
-        ahead[last] = swaps + of_head_copy[last]
-        if model.is_chat:
-            ahead[last] += costs.UNCHANGED * np.maximum(fewest - news, 0)
+    ahead, news = np.where(changed[:-1], copied[1:], copied[0]), changed[:-1].astype(np.float32)
+    for last in range(1, len(cost)):
+        np.copyto(ahead[last], ahead[last - 1], where=~changed[last])
+        news[last] += news[last - 1]
+    cost = np.where(news > 0, cost + costs.NEW_WORD * news, costs.UNJOINED)
+    ahead += costs.of_copy(size, limit)[..., None]
+    if model.is_chat:
+        ahead += costs.UNCHANGED * np.maximum(fewest_changes(tails.lengths)[:, None] - news, 0)
     cost += of_heads[:, None] + np.where(size < tails.lengths, tails.costs, _NEVER)[..., None]
     # An extended tail must lose its real first word.
     cost[0, :extended] = np.inf

@@ -74,9 +74,12 @@ class Sentences:
         cut = costs.CUT.take(np.minimum(pauses, 1 + (lengths >= costs.SHORTEST_CLAUSE)))
         return Parts(starts, lengths, whole.costs + cut * (starts > whole.starts))
 
-    def onward(self, positions: Indices | Ids) -> Parts:
-        """From each of the positions to the end of its sentence."""
-        whole = self.whole(self.holding(positions))
+    def around(self, positions: Indices) -> Parts:
+        """The whole sentences that these positions are in."""
+        return self.whole(self.holding(positions))
+
+    def onward(self, whole: Parts, positions: Indices) -> Parts:
+        """From a position in each of the sentences to its end."""
         return self.ending(whole, whole.starts + whole.lengths - positions)
 
 

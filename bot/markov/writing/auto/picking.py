@@ -92,11 +92,11 @@ class Picker:
         places = self._places(wish.start.words)
         own = places[places >= self._own]
         own_head = len(own) > 0 and (own_head or wish.start.anywhere)
-        heads = self._sentences.onward(own if own_head else places)
+        places = own if own_head else places
         others = self._all if own_head else self._owned
         if wish.start.anywhere:
-            return self._pick_around(wish, heads, others)
-        return self._pick_opening(wish, heads, others)
+            return self._pick_around(wish, places, others)
+        return self._pick_opening(wish, places, others)
 
     def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
@@ -105,16 +105,17 @@ class Picker:
         heads = self._heads(self._some(for_heads), tails)
         # A sentence may also keep its own head, and be changed by swaps alone.
         own = tails.take(tails.starts >= self._own).cheapest(_TAILS)
-        heads = heads.beside(self._sentences.whole(self._sentences.holding(own.starts)))
+        heads = heads.beside(self._sentences.around(own.starts))
         # Beside support, a head of one word would be too little of the source's own.
         least = min(2, int(heads.lengths.max())) if own_head and self._own > 1 else 1
         return Pick(heads, tails, range(max(least, 1), LONGEST_COPY + 1))
 
-    def _pick_around(self, wish: Wish, places: Parts, others: range) -> Pick:
+    def _pick_around(self, wish: Wish, places: Indices, others: range) -> Pick:
         """A sentence that holds the start gives the tail, or the head if it comes early."""
-        onward = places.take(self._rng.integers(len(places.starts), size=1))
-        whole = self._sentences.whole(self._sentences.holding(onward.starts))
-        before, rest = (onward.starts - whole.starts).item(), onward.lengths.item()
+        place = places.take(self._rng.integers(len(places), size=1))
+        whole = self._sentences.around(place)
+        before = (place - whole.starts).item()
+        rest = whole.lengths.item() - before
         fitting = [length for length in wish.lengths if rest + 1 < length <= rest + before]
         if before > 2 and fitting:
             tails = self._sentences.ending(whole, np.array(fitting[-1:]))
@@ -122,23 +123,23 @@ class Picker:
             return Pick(self._heads(self._some(others), tails), tails, sizes, place=-rest)
         if before + len(wish.start.words) < min(LONGEST_COPY, wish.lengths[-1]):
             return self._pick_for(wish, whole, others, before)._replace(place=before)
-        return self._pick_opening(wish, onward, others)
+        return self._pick_opening(wish, place, others)
 
-    def _pick_opening(self, wish: Wish, places: Parts, others: range) -> Pick:
+    def _pick_opening(self, wish: Wish, places: Indices, others: range) -> Pick:
         """The start comes first, whether or not real sentences open with it."""
-        opens = (
-            self._sentences.whole(self._sentences.holding(places.starts)).starts == places.starts
-        )
-        follows = ~opens & (self._model.ids.take(places.starts - 1) >= FIRST_WORD)
+        whole = self._sentences.around(places)
+        opens = whole.starts == places
+        follows = ~opens & (self._model.ids.take(places - 1) >= FIRST_WORD)
         # A few openings are not used every time, or all texts would open alike.
         if follows.any() and self._rng.random() * _FEW_HEADS >= opens.sum():
             # `lion` stood after `the`, so it can take the place of `cook` in `The cook said no`.
-            heads = self._sentences.onward(places.starts[follows] - 1)
+            heads = self._sentences.onward(whole.take(follows), places[follows] - 1)
             heads = heads._replace(costs=heads.costs * np.float32(costs.BEFORE_START))
             wanted, lengths = ([length + 1 for length in each] for each in wish[:2])
             longer = wish._replace(wanted=wanted, lengths=lengths)
             return self._pick_for(longer, heads, others, 1)._replace(dropped=1)
-        pick = self._pick_for(wish, places.take(~follows), others, 0)
+        heads = self._sentences.onward(whole.take(~follows), places[~follows])
+        pick = self._pick_for(wish, heads, others, 0)
         if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
             return pick
         # `The cook` can take the place of a name, which opens more sentences to `The`.
@@ -173,7 +174,8 @@ class Picker:
 
     def rest(self, start: Sequence[int], most: int) -> tuple[list[int], int]:
         """The start as it goes on in the source, if possible to a sentence's end, and where."""
-        places = self._sentences.onward(self._rng.permutation(self._places(start)))
+        positions = self._rng.permutation(self._places(start))
+        places = self._sentences.onward(self._sentences.around(positions), positions)
         # The source's own text comes first, then what ends just in time, then what goes on.
         ranks = [places.lengths < most, places.lengths != most, places.starts < self._own]
         first, length, _ = places.take(np.lexsort(ranks)[:1])
@@ -218,6 +220,5 @@ class Picker:
 
     def _weigh(self, parts: Parts) -> Parts:
         chance = np.float32(costs.NOISE) * self._rng.random(len(parts.starts), np.float32)
-        return parts._replace(
-            costs=parts.costs + chance + self._uses.take(parts.starts % _USE_SLOTS)
-        )
+        uses = self._uses.take(parts.starts % _USE_SLOTS)
+        return Parts(parts.starts, parts.lengths, parts.costs + chance + uses)

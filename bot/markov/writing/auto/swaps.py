@@ -47,7 +47,8 @@ def best_swap(
     jump_after, jump_before = (
         (costs.JUMP_AFTER_SWAP, costs.JUMP_BEFORE_SWAP) if may_jump else (np.inf, np.inf)
     )
-    doubt, changed = (table[:, :, 0] for table in costs.doubt_about(model, old, new, jump_after))
+    doubt, changed, other_marks = costs.doubt_about(model, old, new, jump_after)
+    doubt, changed, other_marks = doubt[:, :, 0], changed[:, :, 0], other_marks[:, :, 0]
     other_earlier, other_last = theirs[:_BEFORE] != ours[:_BEFORE, :, None]
     doubt += (
         np.where(other_last, np.float32(jump_before), np.float32(0))
@@ -61,18 +62,15 @@ def best_swap(
     cost += in_sentence.take(likeness.stem.take(first) & _SLOTS - 1)
 
     last, limit = places[_BEFORE:-1], longest_allowed(length, model.is_chat)
-    barred = np.logical_or.accumulate(
-        (last >= length) | ((typed.start <= last) & (last < typed.stop))
-    )
-    barred[limit:] = True
-    needed = np.where(barred, np.inf, costs.of_copy(length - 1 - last, limit))
+    needed = costs.of_copy(length - 1 - last, limit)
+    is_barred = np.zeros(length + _LONGEST_SWAP, np.bool_)
+    is_barred[typed.start : typed.stop] = is_barred[length:] = True
     rarities = model.derived(costs.rarities)
     rarer = costs.RARER * (rarities.take(first) - rarities.take(old[0]))
     # By word, or a word that was drawn many times would always have the least.
     noise = (costs.NOISE * (1 - rng.random(_NOISES, np.float32))).take(first & _NOISES - 1)
-    fits = likeness.marks.take(new[:-1]) == likeness.marks.take(old[:-1])
-    fits[0] &= changed[0]
-    fits[1] &= fits[0] & changed[1]
+    fits = changed[:-1] & ~(other_marks[:-1] | is_barred.take(last)[..., None])
+    fits[1] &= fits[0]
     outlook = np.where(fits, cost + noise * (0.5 + cost) + rarer + needed[..., None], np.inf)
     size, place, column = best = np.unravel_index(outlook.argmin(), outlook.shape)
     if outlook[best] == np.inf:
@@ -82,15 +80,15 @@ def best_swap(
 
 def _candidates(model: Model, words: list[int], copy: range, rng: np.random.Generator) -> Indices:
     """For each place of the copy, positions of words that could stand there."""
-    spans = [
-        number
-        for place in copy
-        for size in (0, min(place, 1), min(place, 2))
-        for number in (*model.span(words[place - size : place]), size)
-    ]
-    start, stop, size = (
-        np.array(spans).reshape(-1, 3, 3).transpose(2, 0, 1).repeat(_SAMPLES, axis=2)
-    )
+    anywhere, rows, spans = (0, model.words, 0), model.rows.data, list[int]()
+    for place in copy:
+        after_one = after_two = anywhere
+        if place > 0:
+            after_one = after_two = rows[words[place - 1]], rows[words[place - 1] + 1], 1
+        if place > 1:
+            after_two = *model.span(words[place - 2 : place]), 2
+        spans += *anywhere, *after_one, *after_two
+    start, stop, size = np.array(spans).reshape(-1, 3, 3).transpose(2, 0, 1).repeat(_SAMPLES, 2)
     ranks = start + (rng.random(start.shape) * (stop - start)).astype(np.int64)
     positions: Indices = model.order.take(ranks, mode="clip") + size
     return positions
