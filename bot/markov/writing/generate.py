@@ -56,20 +56,17 @@ def write(source: Source, request: Request, rng: np.random.Generator) -> str:
         return layout.as_list(model, request, (join(line.spelled) for line in lines))
     if layout.is_one_message(model, request):
         return writer.text(writer.sentences(1, start))
-    fill, taken = {
-        "sentences": (writer.sentences, 1),
-        "characters": (
-            writer.characters,
-            len(join(map(model.vocabulary.__getitem__, start.words))),
-        ),
-    }.get(request.unit, (writer.words, len(start.words)))
-    first, *others = layout.paragraph_sizes(model, request, taken, rng)
+    fills = {"sentences": writer.sentences, "characters": writer.characters}
+    fill = fills.get(request.unit, writer.words)
+    first, *others = layout.paragraph_sizes(model, request, start.words, rng)
     paragraphs = [fill(first, start), *(fill(size, Start()) for size in others)]
     if not all(paragraphs):
         raise layout.too_few_characters()
-    text = "\n\n".join(map(writer.text, paragraphs))
-    # A length that stops within the classic opening still ends a sentence.
-    return text.rstrip(",") + "." if text == _classic_opening(model, request) else text
+    opening, *rest = map(writer.text, paragraphs)
+    # A paragraph that stops within the classic opening still ends a sentence.
+    if opening == _classic_opening(model, request):
+        opening = _with_full_stop(opening)
+    return "\n\n".join([opening, *rest])
 
 
 def _start(model: Model, request: Request, rng: np.random.Generator) -> Start:
@@ -82,15 +79,22 @@ def _start(model: Model, request: Request, rng: np.random.Generator) -> Start:
 
 
 def _classic_opening(model: Model, request: Request) -> str:
-    """As much of it as fits, if the start begins it. With no start, the source has to."""
+    """As much of it as fits one paragraph, if the start begins it, or with no start the source."""
     classic = CLASSIC_OPENING.split()
     begun = request.start.split() or [model.vocabulary[word] for word in model.ids[1:3].tolist()]
     if len(begun) < 2 or list(map(fold, begun)) != list(map(fold, classic[: len(begun)])):
         return ""
     if request.unit in layout.LINE_WORDS:
         classic = classic[: len(begun)]
-    classic = classic[: request.words]
-    while len(" ".join(classic)) > (request.characters or len(CLASSIC_OPENING)):
-        classic.pop()
+    paragraphs = request.paragraphs or 1
+    if request.words:
+        classic = classic[: request.words // paragraphs]
+    if request.characters:
+        while len(_with_full_stop(" ".join(classic))) > request.characters // paragraphs:
+            classic.pop()
     opening = " ".join(classic)
     return opening if len(classic) >= len(begun) and knows(model, opening) else ""
+
+
+def _with_full_stop(opening: str) -> str:
+    return opening.rstrip(",") + "."

@@ -1,6 +1,6 @@
 """How long a text is to be and how it is divided, in any order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from bot.errors import LoremError
 from bot.markov.index.model import Model
 from bot.markov.pacing import checkpoint
-from bot.markov.text.words import lower
+from bot.markov.text.words import join, lower
 from bot.markov.writing.request import DEFAULT_LENGTH, MAX_LENGTH, Request
 from bot.wording import count
 
 LINE_WORDS = {"titles": range(3, 8), "items": range(4, 13)}
-_PARAGRAPH = 45, 95  # Words in each, where the length is left open.
-_USUAL_PARAGRAPH = {"words": 80, "sentences": 7, "characters": 480}  # Where their number is.
+_PARAGRAPH = 45, 95  # Words in each, if the request gives only a number of paragraphs.
+# The length of one, if the request gives a total length but no number of paragraphs.
+_USUAL_PARAGRAPH = {"words": 80, "sentences": 7, "characters": 480}
 _TRIES_FOR_A_LINE = 4
 
 
@@ -24,22 +25,23 @@ def is_one_message(model: Model, request: Request) -> bool:
 
 
 def paragraph_sizes(
-    model: Model, request: Request, start: int, rng: np.random.Generator
+    model: Model, request: Request, start: Sequence[int], rng: np.random.Generator
 ) -> list[int]:
-    """The words, sentences or characters of each paragraph. The start takes so many of them."""
+    """The words, sentences or characters of each paragraph. The first has room for the start."""
     unit, total, paragraphs = request.unit, request.amount or DEFAULT_LENGTH, request.paragraphs
     if unit == "paragraphs":
         sizes = rng.integers(*_PARAGRAPH, size=total, endpoint=True)
         if sizes.sum() <= MAX_LENGTH:
             return list(sizes.tolist())
         unit, total = "words", MAX_LENGTH
-    if total < start:
+    taken = _length_of(model, start, unit)
+    if total < taken:
         raise LoremError(
-            f"The start alone has {count(start, unit[:-1])}. Ask for at least that many."
+            f"The start alone has {count(taken, unit[:-1])}. Ask for at least that many."
         )
     paragraphs = paragraphs or (1 if model.is_chat else max(total // _USUAL_PARAGRAPH[unit], 1))
     least = np.ones(paragraphs, np.int64)
-    least[0] = max(start, 1)
+    least[0] = max(taken, 1)
     spare = total - least.sum() - 2 * (paragraphs - 1) * (unit == "characters")  # Blank lines.
     if spare < 0:
         raise LoremError(
@@ -50,6 +52,12 @@ def paragraph_sizes(
     weights = (0.8 + 0.4 * rng.random(paragraphs)).cumsum()
     shares = np.rint(weights / weights[-1] * spare).astype(np.int64)
     return list((least + np.diff(shares, prepend=0)).tolist())
+
+
+def _length_of(model: Model, start: Sequence[int], unit: str) -> int:
+    if unit == "characters":
+        return len(join(model.vocabulary.spell(start)))
+    return 1 if unit == "sentences" else len(start)
 
 
 def too_few_characters() -> LoremError:

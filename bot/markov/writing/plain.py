@@ -33,12 +33,12 @@ def plain_texts(
             yield layout.as_list(model, request, _lines(model, request, start, order, rng))
         return
     message, unit = layout.is_one_message(model, request), request.unit
-    taken = {"sentences": 1, "characters": len(join(model.vocabulary.spell(start)))}
-    sizes = layout.paragraph_sizes(model, request, taken.get(unit, len(start)), rng)
+    sizes = layout.paragraph_sizes(model, request, start, rng)
     length = _LONGEST_MESSAGE if message else sum(sizes)
     length *= _LONGEST_SENTENCE if unit == "sentences" else 1
-    # The start has to be in the part that is kept.
-    anywhere = request.anywhere and unit not in taken
+    # For sentences and characters only the beginning of a long walk is kept. `anywhere` could put
+    # the start after that, so it is ignored, as it is for titles and items.
+    anywhere = request.anywhere and unit not in ("sentences", "characters")
     batch = _BATCH_WORDS // length
     for done in range(0, texts, batch):
         checkpoint()

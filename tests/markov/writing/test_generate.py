@@ -155,6 +155,26 @@ def test_the_classic_opening(start):
     assert say(corpus("lorem"), 0, start, titles=3).startswith("Lorem ipsum ")
 
 
+@pytest.mark.parametrize("start", ["", "lorem ipsum"])
+@pytest.mark.parametrize(("words", "paragraphs"), [(10, 4), (8, 2), (9, 2), (5, 4)])
+def test_the_classic_opening_leaves_words_for_other_paragraphs(start, words, paragraphs):
+    text = say(corpus("lorem"), 0, start, words, paragraphs)
+    assert (len(text.split()), len(text.split("\n\n"))) == (words, paragraphs)
+
+
+@pytest.mark.parametrize("characters", range(50, 120, 2))
+def test_the_classic_opening_leaves_characters_for_other_paragraphs(characters):
+    text = say(corpus("lorem"), characters=characters, paragraphs=2)
+    first, _ = text.split("\n\n")
+    assert first.startswith("Lorem ipsum dolor") and first.endswith((".", "?", "!"))
+    assert len(text) <= characters
+
+
+def test_the_full_stop_of_a_cut_classic_opening_fits_too():
+    for characters in range(12, 60):
+        assert len(say(corpus("lorem"), characters=characters)) <= characters
+
+
 def test_other_starts_do_not_get_the_classic_opening():
     assert not any(say(corpus("lorem"), seed, "Lorem").startswith(CLASSIC) for seed in range(10))
 
