@@ -10,9 +10,9 @@ from bot.markov.index.model import Model
 from bot.markov.text.words import fold, join
 from bot.markov.writing import layout
 from bot.markov.writing.auto.picking import Start
-from bot.markov.writing.auto.support import Source, sources, wants_support
+from bot.markov.writing.auto.support import Material, materials, wants_support
 from bot.markov.writing.auto.writer import TooLittleError, Writer
-from bot.markov.writing.plain import plain_texts
+from bot.markov.writing.fixed_order import fixed_order_texts
 from bot.markov.writing.request import Request
 from bot.markov.writing.starts import find_start, knows
 
@@ -36,20 +36,20 @@ def generate(
         raise LoremError("This voice has no words yet. Give it some text to learn from.")
     start = find_start(model, request.start, rng)  # Known to the model itself, or refused.
     if request.order is not None:
-        return plain_texts(model, request, start, request.order, rng, count)
+        return fixed_order_texts(model, request, start, request.order, rng, count)
     return (_auto(model, support, request, rng) for _ in range(count))
 
 
 def _auto(model: Model, support: Model | None, request: Request, rng: np.random.Generator) -> str:
-    for source in sources(model, support, rng):
+    for material in materials(model, support, rng):
         with suppress(TooLittleError):
-            return write(source, request, rng)
+            return write(material, request, rng)
     raise TooLittleError
 
 
-def write(source: Source, request: Request, rng: np.random.Generator) -> str:
+def write(material: Material, request: Request, rng: np.random.Generator) -> str:
     """One `auto` text."""
-    model, writer = source.model, Writer(source, rng)
+    model, writer = material.model, Writer(material, rng)
     start = _start(model, request, rng)
     if request.unit in layout.LINE_WORDS:
         lines = writer.lines(layout.LINE_WORDS[request.unit], start)

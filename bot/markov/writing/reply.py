@@ -8,12 +8,12 @@ import numpy as np
 from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
 from bot.markov.text.words import fold, split
-from bot.markov.writing.auto.support import sources
+from bot.markov.writing.auto.support import materials
 from bot.markov.writing.generate import TooLittleError, write
 from bot.markov.writing.request import Request
 from bot.markov.writing.starts import telling_words
 
-_TRIES = 2  # For each topic and source.
+_TRIES = 2  # For each topic and material.
 _ECHO = 4  # Sharing this many words in a row with the message is copying it.
 _MOST_SHARED = 0.6  # So is having a larger share of the reply's words from it.
 _PROSE_WORDS = 8, 20
@@ -29,13 +29,13 @@ def reply_to(
     if not model.words:
         return None
     heard = [fold(word) for word in split(message)]
-    usable = list(sources(model, support, rng))
+    usable = list(materials(model, support, rng))
     topics = telling_words(usable[-1].model, message)  # The last knows the most words.
-    for topic, source in product([*topics, ""], usable):
+    for topic, material in product([*topics, ""], usable):
         for _ in range(_TRIES):
             length = None if model.is_chat else int(rng.integers(*_PROSE_WORDS))
             with suppress(TooLittleError, UnknownStartError):
-                reply = write(source, Request(topic, length, anywhere=True), rng)
+                reply = write(material, Request(topic, length, anywhere=True), rng)
                 if not _echoes([fold(word) for word in split(reply)], heard):
                     return reply
     return None

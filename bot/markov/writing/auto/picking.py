@@ -11,7 +11,7 @@ from bot.markov.index.model import FIRST_WORD
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import LONGEST_COPY, SHORTEST_NEW
 from bot.markov.writing.auto.parts import LONGEST, Parts, Sentences, draw
-from bot.markov.writing.auto.support import Source
+from bot.markov.writing.auto.support import Material
 
 _SAMPLE = 600  # Sentences, or places of the start, from which parts are picked.
 _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the share.
@@ -39,7 +39,7 @@ class Start(NamedTuple):
     as_typed: bool = False  # Then its quotes and brackets stay, matched or not.
 
 
-class Wish(NamedTuple):
+class Search(NamedTuple):
     """What one search is for."""
 
     wanted: Sequence[int]  # Lengths, ascending.
@@ -60,11 +60,11 @@ class Pick(NamedTuple):
 class Picker:
     """For one text. Either the heads or the tails are the source's own, and not its support's."""
 
-    def __init__(self, source: Source, rng: np.random.Generator) -> None:
-        self._model, self._own, self._rng = source.model, source.own, rng
-        self._sentences = source.model.derived(Sentences)
+    def __init__(self, material: Material, rng: np.random.Generator) -> None:
+        self._model, self._own_start, self._rng = material.model, material.own_start, rng
+        self._sentences = material.model.derived(Sentences)
         self._all = range(len(self._sentences))
-        self._owned = self._all[self._sentences.holding(np.array([source.own])).item() :]
+        self._owned = self._all[self._sentences.holding(np.array([material.own_start])).item() :]
         self._lengths = self._some(self._all).lengths
         self._uses = np.zeros(_USE_SLOTS, np.float32)
 
@@ -85,47 +85,47 @@ class Picker:
             set(plans[(plans.cumsum(axis=1) == total).any(axis=1), 0][:_LENGTHS].tolist())
         )
 
-    def pick(self, wish: Wish) -> Pick:
+    def pick(self, search: Search) -> Pick:
         own_head = self._rng.random() < 0.5
-        if not wish.start.words:
-            return self._pick_any(wish, own_head)
-        places = self._places(wish.start.words)
-        own = places[places >= self._own]
-        own_head = len(own) > 0 and (own_head or wish.start.anywhere)
+        if not search.start.words:
+            return self._pick_any(search, own_head)
+        places = self._places(search.start.words)
+        own = places[places >= self._own_start]
+        own_head = len(own) > 0 and (own_head or search.start.anywhere)
         places = own if own_head else places
         others = self._all if own_head else self._owned
-        if wish.start.anywhere:
-            return self._pick_around(wish, places, others)
-        return self._pick_opening(wish, places, others)
+        if search.start.anywhere:
+            return self._pick_around(search, places, others)
+        return self._pick_opening(search, places, others)
 
-    def _pick_any(self, wish: Wish, own_head: bool) -> Pick:
+    def _pick_any(self, search: Search, own_head: bool) -> Pick:
         for_heads, for_tails = (self._owned, self._all) if own_head else (self._all, self._owned)
-        count = _TAILS * wish.breadth * max(_FEW_HEADS // len(for_heads), 1)
-        tails = self._offer(self._tails(for_tails, wish.wanted), count, _IN_USE)
+        count = _TAILS * search.breadth * max(_FEW_HEADS // len(for_heads), 1)
+        tails = self._offer(self._tails(for_tails, search.wanted), count, _IN_USE)
         heads = self._heads(self._some(for_heads), tails)
         # A sentence may also keep its own head, and be changed by swaps alone.
-        own = tails.take(tails.starts >= self._own).cheapest(_TAILS)
+        own = tails.take(tails.starts >= self._own_start).cheapest(_TAILS)
         heads = heads.beside(self._sentences.around(own.starts))
         # Beside support, a head of one word would be too little of the source's own.
-        least = min(2, int(heads.lengths.max())) if own_head and self._own > 1 else 1
+        least = min(2, int(heads.lengths.max())) if own_head and self._own_start > 1 else 1
         return Pick(heads, tails, range(max(least, 1), LONGEST_COPY + 1))
 
-    def _pick_around(self, wish: Wish, places: Indices, others: range) -> Pick:
+    def _pick_around(self, search: Search, places: Indices, others: range) -> Pick:
         """A sentence that holds the start gives the tail, or the head if it comes early."""
         place = places.take(self._rng.integers(len(places), size=1))
         whole = self._sentences.around(place)
         before = (place - whole.starts).item()
         rest = whole.lengths.item() - before
-        fitting = [length for length in wish.lengths if rest + 1 < length <= rest + before]
+        fitting = [length for length in search.lengths if rest + 1 < length <= rest + before]
         if before > 2 and fitting:
             tails = self._sentences.ending(whole, np.array(fitting[-1:]))
             sizes = range(1, min(fitting[-1] - rest, LONGEST_COPY) + 1)
             return Pick(self._heads(self._some(others), tails), tails, sizes, place=-rest)
-        if before + len(wish.start.words) < min(LONGEST_COPY, wish.lengths[-1]):
-            return self._pick_for(wish, whole, others, before)._replace(place=before)
-        return self._pick_opening(wish, place, others)
+        if before + len(search.start.words) < min(LONGEST_COPY, search.lengths[-1]):
+            return self._pick_for(search, whole, others, before)._replace(place=before)
+        return self._pick_opening(search, place, others)
 
-    def _pick_opening(self, wish: Wish, places: Indices, others: range) -> Pick:
+    def _pick_opening(self, search: Search, places: Indices, others: range) -> Pick:
         """The start comes first, whether or not real sentences open with it."""
         whole = self._sentences.around(places)
         opens = whole.starts == places
@@ -135,35 +135,39 @@ class Picker:
             # `lion` stood after `the`, so it can take the place of `cook` in `The cook said no`.
             heads = self._sentences.onward(whole.take(follows), places[follows] - 1)
             heads = heads._replace(costs=heads.costs * np.float32(costs.BEFORE_START))
-            wanted, lengths = ([length + 1 for length in each] for each in wish[:2])
-            longer = wish._replace(wanted=wanted, lengths=lengths)
+            wanted, lengths = ([length + 1 for length in each] for each in search[:2])
+            longer = search._replace(wanted=wanted, lengths=lengths)
             return self._pick_for(longer, heads, others, 1)._replace(dropped=1)
         heads = self._sentences.onward(whole.take(~follows), places[~follows])
-        pick = self._pick_for(wish, heads, others, 0)
-        if len(wish.start.words) > 1 or wish.wanted[0] <= SHORTEST_NEW or opens.sum() < _FEW_HEADS:
+        pick = self._pick_for(search, heads, others, 0)
+        if (
+            len(search.start.words) > 1
+            or search.wanted[0] <= SHORTEST_NEW
+            or opens.sum() < _FEW_HEADS
+        ):
             return pick
         # `The cook` can take the place of a name, which opens more sentences to `The`.
-        more = self._tails(others, [length - 1 for length in wish.wanted])
+        more = self._tails(others, [length - 1 for length in search.wanted])
         cost = more.costs + costs.of_extending(self._model, more.starts)
         more = Parts(more.starts - 1, more.lengths + 1, cost).cheapest(len(pick.tails.starts))
         return pick._replace(tails=more.beside(pick.tails), extended=len(more.starts))
 
-    def _pick_for(self, wish: Wish, heads: Parts, others: range, before: int) -> Pick:
+    def _pick_for(self, search: Search, heads: Parts, others: range, before: int) -> Pick:
         """Tails for these heads, each of which has so many words before the start."""
-        least, few = before + len(wish.start.words), len(heads.starts) < 2 * _FEW_HEADS
+        least, few = before + len(search.start.words), len(heads.starts) < 2 * _FEW_HEADS
         sizes = range(least, max(0 if few else LONGEST_COPY, least + 2) + 1)
-        considered = max(round(len(self._all) * _CONSIDERED), _TAILS) * wish.breadth
-        count = _TAILS * wish.breadth * max(_FEW_HEADS // len(heads.starts), 1)
-        tails = self._tails(others, wish.wanted).cheapest(considered)
+        considered = max(round(len(self._all) * _CONSIDERED), _TAILS) * search.breadth
+        count = _TAILS * search.breadth * max(_FEW_HEADS // len(heads.starts), 1)
+        tails = self._tails(others, search.wanted).cheapest(considered)
         words = self._model.ids.take(tails.starts + before, mode="clip")
-        misfit = costs.of_misfit(self._model, words, wish.start.words[0])
+        misfit = costs.of_misfit(self._model, words, search.start.words[0])
         tails = self._offer(tails._replace(costs=tails.costs + misfit), count, _IN_USE_FOR_A_START)
         # Now and then one of the start's own sentences is offered too, to be changed by swaps.
         fitting = np.flatnonzero(
-            (heads.starts >= self._own) & np.isin(heads.lengths, wish.lengths, kind="table")
+            (heads.starts >= self._own_start) & np.isin(heads.lengths, search.lengths, kind="table")
         )
         chance = min(len(fitting) * _EACH_OWN, 1 if before else _ANY_OPENING)
-        offered = wish.breadth > 2 or self._rng.random() < chance
+        offered = search.breadth > 2 or self._rng.random() < chance
         own = heads.take(self._rng.permutation(fitting)[: int(offered)])
         return Pick(self._heads(heads, tails).beside(own), tails.beside(own), sizes)
 
@@ -177,7 +181,7 @@ class Picker:
         positions = self._rng.permutation(self._places(start))
         places = self._sentences.onward(self._sentences.around(positions), positions)
         # The source's own text comes first, then what ends just in time, then what goes on.
-        ranks = [places.lengths < most, places.lengths != most, places.starts < self._own]
+        ranks = [places.lengths < most, places.lengths != most, places.starts < self._own_start]
         first, length, _ = places.take(np.lexsort(ranks)[:1])
         rest = self._model.ids[first.item() :][len(start) : min(length.item(), most)].tolist()
         return [*start, *takewhile(FIRST_WORD.__le__, rest)], first.item()

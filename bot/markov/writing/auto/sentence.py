@@ -17,8 +17,8 @@ from bot.markov.text.words import is_unspaced, join
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import LONGEST_COPY, first_copy, is_short_copy, too_like
 from bot.markov.writing.auto.joins import Draft, joins
-from bot.markov.writing.auto.picking import Picker, Start, Wish
-from bot.markov.writing.auto.support import Source
+from bot.markov.writing.auto.picking import Picker, Search, Start
+from bot.markov.writing.auto.support import Material
 from bot.markov.writing.auto.swaps import best_swap
 
 _REPEAT = 4  # Words in a row that a text should not say twice.
@@ -33,35 +33,35 @@ class Sentence(NamedTuple):
     parts: tuple[int, ...] = ()
 
     @property
-    def rate(self) -> float:
+    def cost_per_word(self) -> float:
         return self.cost / max(len(self.words), LONGEST_COPY)
 
 
-class Maker:
+class SentenceMaker:
     """Makes the sentences of one text, and remembers those kept so as not to repeat them."""
 
-    def __init__(self, source: Source, rng: np.random.Generator) -> None:
-        self.picker = Picker(source, rng)
-        self._model, self._rng = source.model, rng
-        self._may_jump = source.may_jump
+    def __init__(self, material: Material, rng: np.random.Generator) -> None:
+        self.picker = Picker(material, rng)
+        self._model, self._rng = material.model, rng
+        self._may_jump = material.may_jump
         self._before: list[int] = []
         self._said: Counter[tuple[int, ...]] = Counter()
-        self._theirs = source.own_words()
+        self._own_words = material.own_words()
 
     def keep(self, sentence: Sentence) -> None:
         self._before = [*self._before, *sentence.words][-LONGEST_COPY:]
         self._said.update(_phrases(sentence.words))
         self.picker.note_used(sentence.parts)
 
-    def search(
-        self, wish: Wish, suits: Callable[[list[int]], bool], count: int, to_beat: float
+    def make(
+        self, search: Search, suits: Callable[[list[int]], bool], count: int, to_beat: float
     ) -> Iterator[Sentence]:
         """Up to `count` sentences, the most promising first, from drafts that `suits` accepts.
 
-        A draft is given up once its rate is past `to_beat`, or that of an earlier sentence.
+        A draft is given up once its cost per word is past `to_beat`, or that of an earlier sentence.
         """
         checkpoint()
-        pick, start = self.picker.pick(wish), wish.start
+        pick, start = self.picker.pick(search), search.start
         drafts = islice(joins(self._model, pick, self._may_jump), _MOST_DRAFTS)
         for draft in islice((each for each in drafts if suits(each.words)), count):
             place = pick.place % len(draft.words)
@@ -71,7 +71,7 @@ class Maker:
             if draft.cost + _HOPELESS * draft.ahead > budget:
                 continue
             if sentence := self._finish(draft, typed, start, budget):
-                to_beat = min(to_beat, sentence.rate)
+                to_beat = min(to_beat, sentence.cost_per_word)
                 yield sentence
 
     def last_resort(self, most: int, start: Start) -> Sentence:
@@ -139,7 +139,7 @@ class Maker:
             + costs.SHORT_COPY * is_short_copy(self._model, words)
             + costs.HEADING * shouted
             + costs.STUTTER * any(first == second for first, second in pairwise(stems))
-            + costs.NOT_THEIRS * bool(self._theirs and self._theirs.isdisjoint(words))
+            + costs.NO_OWN_WORD * bool(self._own_words and self._own_words.isdisjoint(words))
         )
 
     def _spells_blocked(self, spelled: list[str]) -> bool:

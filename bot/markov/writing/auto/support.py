@@ -16,10 +16,12 @@ _FEW_MESSAGES = 5
 _TELLING = 20  # A word is the model's own if it has one in so many of all its uses.
 
 
-class Source(NamedTuple):
+class Material(NamedTuple):
+    """What a text is written from: a model, which may begin with the text of its support."""
+
     model: Model
-    own: int = 1  # The text before this position is only there for support.
-    is_backed: bool = False  # Whether there is another source to try if this one fails.
+    own_start: int = 1  # The text before this position is only there for support.
+    is_backed: bool = False  # Whether there is other material to try if this one fails.
 
     @property
     def may_jump(self) -> bool:
@@ -28,12 +30,13 @@ class Source(NamedTuple):
         return self.model.words >= _TINY or (has_messages and not self.is_backed)
 
     def own_words(self) -> set[int]:
-        """Those that its own text uses much more than its support does. None without support."""
-        if self.own == 1:
+        """The words that its own text uses much more than its support. Empty without support."""
+        if self.own_start == 1:
             return set()
-        words, counts = np.unique(self.model.ids[self.own :], return_counts=True)
-        theirs = (counts * _TELLING >= np.diff(self.model.rows).take(words)) & (words >= FIRST_WORD)
-        return set(words[theirs].tolist())
+        words, counts = np.unique(self.model.ids[self.own_start :], return_counts=True)
+        totals = np.diff(self.model.rows).take(words)
+        own_words = words[(counts * _TELLING >= totals) & (words >= FIRST_WORD)]
+        return set(own_words.tolist())
 
 
 def wants_support(model: Model) -> bool:
@@ -41,19 +44,19 @@ def wants_support(model: Model) -> bool:
     return model.words < _ENOUGH and model.is_chat
 
 
-def sources(model: Model, support: Model | None, rng: np.random.Generator) -> Iterator[Source]:
+def materials(model: Model, support: Model | None, rng: np.random.Generator) -> Iterator[Material]:
     """What to write one text from, in the order to try.
 
     The fewer its messages, the less often a model is tried alone first. A file always is.
     """
     if support is None or not support.words or not wants_support(model):
-        yield Source(model)
+        yield Material(model)
         return
     if model.keys.max() < 0 or rng.random() < max(model.words / _ENOUGH, _LEAST_ALONE):
-        yield Source(model, is_backed=True)
+        yield Material(model, is_backed=True)
     both = model.derived(_Joined(support))
-    yield Source(both, len(support.ids) - DEPTH)
-    yield Source(both)  # If nothing of the model's will do, there is still an answer.
+    yield Material(both, len(support.ids) - DEPTH)
+    yield Material(both)  # If nothing of the model's will do, there is still an answer.
 
 
 @dataclass(frozen=True)

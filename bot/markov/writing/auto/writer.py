@@ -11,9 +11,9 @@ from bot.markov.text.words import join
 from bot.markov.writing.auto import costs
 from bot.markov.writing.auto.copies import SHORTEST_NEW
 from bot.markov.writing.auto.parts import LONGEST
-from bot.markov.writing.auto.picking import Start, Wish
-from bot.markov.writing.auto.sentence import Maker, Sentence
-from bot.markov.writing.auto.support import Source, wants_support
+from bot.markov.writing.auto.picking import Search, Start
+from bot.markov.writing.auto.sentence import Sentence, SentenceMaker
+from bot.markov.writing.auto.support import Material, wants_support
 
 _ANY_LENGTH = range(SHORTEST_NEW, LONGEST + 1)
 _SHORTEST_LAST = 6  # Words to leave for a last sentence, since few real ones are shorter.
@@ -37,11 +37,11 @@ class TooLittleError(LoremError):
 class Writer:
     """One text."""
 
-    def __init__(self, source: Source, rng: np.random.Generator) -> None:
-        self._model = source.model
-        self._maker = Maker(source, rng)
+    def __init__(self, material: Material, rng: np.random.Generator) -> None:
+        self._model = material.model
+        self._maker = SentenceMaker(material, rng)
         # Being fussy with few messages would give the same few texts.
-        self._good = costs.GOOD * (3 if wants_support(source.model) else 1)
+        self._good = costs.GOOD * (3 if wants_support(material.model) else 1)
 
     def text(self, sentences: Sequence[Sentence]) -> str:
         """A paragraph, or a line for each message."""
@@ -145,14 +145,14 @@ class Writer:
         suits: Callable[[list[int]], bool] = bool,
     ) -> Sentence:
         """A sentence of a wanted length if a good one is found, or else of any of the lengths."""
-        model, best, rate = self._model, None, math.inf
-        for wish, patience in self._searches(wanted, lengths, start):
-            for sentence in self._maker.search(wish, suits, _DRAFTS + wish.breadth // 16, rate):
-                if sentence.rate <= self._good:
+        model, best, lowest = self._model, None, math.inf
+        for search, patience in self._searches(wanted, lengths, start):
+            for sentence in self._maker.make(search, suits, _DRAFTS + search.breadth // 16, lowest):
+                if sentence.cost_per_word <= self._good:
                     return sentence
-                if sentence.rate < rate:
-                    best, rate = sentence, sentence.rate
-            if rate <= self._good * patience:
+                if sentence.cost_per_word < lowest:
+                    best, lowest = sentence, sentence.cost_per_word
+            if lowest <= self._good * patience:
                 break
         if best:
             return best
@@ -162,7 +162,7 @@ class Writer:
 
     def _searches(
         self, wanted: Sequence[int], lengths: Sequence[int], start: Start
-    ) -> Iterator[tuple[Wish, float]]:
+    ) -> Iterator[tuple[Search, float]]:
         """Those that could find a new sentence, each with its patience."""
         model, size = self._model, len(start.words)
         if (
@@ -177,4 +177,4 @@ class Writer:
         )
         for is_wanted, breadth, patience in _SEARCHES:
             if allowed := wanted if is_wanted else lengths:
-                yield Wish(allowed, lengths, start, breadth), patience
+                yield Search(allowed, lengths, start, breadth), patience

@@ -8,7 +8,6 @@ import numpy as np
 
 from bot.markov.index.model import END, Model
 from bot.markov.pacing import checkpoint
-from bot.markov.text.words import join
 from bot.markov.writing import layout
 from bot.markov.writing.request import Request
 from bot.markov.writing.walk import walk
@@ -20,7 +19,7 @@ _BATCH_WORDS = 200_000  # Held at a time.
 _CLOSE = 0.8  # The share of the characters asked for from which a sentence's end is worth a cut.
 
 
-def plain_texts(
+def fixed_order_texts(
     model: Model,
     request: Request,
     start: list[int],
