@@ -19,7 +19,8 @@ from bot.markov.index.model import Model
 from bot.markov.writing.formats import Format, formatted
 from bot.markov.writing.generate import wants_support
 from bot.markov.writing.request import Request, parse_request, split_typed
-from bot.markov.writing.starts import close_matches, knows
+from bot.markov.writing.starts import knows
+from bot.markov.writing.suggesting import close_matches
 from bot.services import speaking
 from bot.services.files import File, model_of_files
 from bot.services.models import corpora

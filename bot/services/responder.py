@@ -16,9 +16,10 @@ from bot.cleaning.screening import screened
 from bot.errors import UnknownStartError
 from bot.markov.index.model import Model
 from bot.markov.writing.generate import wants_support
-from bot.markov.writing.reply import reply_to
+from bot.markov.writing.reply import reply_to, telling_words
 from bot.markov.writing.request import Request, Unit
-from bot.markov.writing.starts import close_matches, knows, telling_words
+from bot.markov.writing.starts import knows
+from bot.markov.writing.suggesting import close_matches
 from bot.services import speaking
 from bot.services.core import Core
 from bot.services.models import corpora

@@ -9,7 +9,8 @@ from bot.cleaning.screening import screened
 from bot.markov.index.model import Model
 from bot.markov.writing.generate import generate
 from bot.markov.writing.request import Request, offer_units, parse_request, split_typed
-from bot.markov.writing.starts import complete, random_start
+from bot.markov.writing.starts import random_start
+from bot.markov.writing.suggesting import complete
 
 
 def request_for(

@@ -26,7 +26,7 @@ from bot.markov.analysis.matrix import (
     text_matrix,
 )
 from bot.markov.analysis.rating import Rating, rate
-from bot.markov.writing.starts import close_matches
+from bot.markov.writing.suggesting import close_matches
 from bot.records import Channel
 from bot.services import analysis, moderation
 from bot.services.core import Core

@@ -12,7 +12,7 @@ from bot.markov.index.model import Model
 from bot.markov.text.words import fold
 from bot.markov.writing.formats import FORMATS, Format
 from bot.markov.writing.request import Request
-from bot.markov.writing.starts import complete
+from bot.markov.writing.suggesting import complete
 
 ID_LENGTH = 100
 LABEL_LENGTH = 80

@@ -64,6 +64,14 @@ def occurrences(model: Model, words: range) -> int:
     return int(model.rows[words.stop]) - int(model.rows[words.start])
 
 
+def commonest(model: Model, words: range, limit: int) -> Indices:
+    """The ids of the commonest of these words, ascending."""
+    if len(words) <= limit:
+        return np.arange(words.start, words.stop)
+    counts = np.diff(model.rows[words.start : words.stop + 1]).astype(np.int64)
+    return np.sort(np.argpartition(counts, -limit)[-limit:]) + words.start
+
+
 def _positions(model: Model, pattern: Pattern) -> tuple[Indices, int]:
     """Where the pattern begins, and n if that is from a sample of every nth place, else 1."""
     checkpoint()

@@ -75,7 +75,7 @@ def test_only_white_space_is_lost_in_splitting_and_joining(text):
 def test_spaced_text_needs_no_heavy_import():
     program = (
         "import sys; from bot.markov.index import build, packing;"
-        "from bot.markov.writing import starts, walk;"
+        "from bot.markov.writing import starts, suggesting, walk;"
         "builder = build.Builder(); builder.add('“Olé!” 😀'.encode(), 1); builder.finish();"
         "print({'regex', 'budoux', 'rapidfuzz'} & set(sys.modules))"
     )

@@ -1,7 +1,9 @@
 import numpy as np
+from hypothesis import given
 
-from bot.markov.writing.reply import reply_to
-from tests.markov.making import chatter, learn
+from bot.markov.writing.reply import reply_to, telling_words
+from bot.markov.writing.starts import knows
+from tests.markov.making import awkward_texts, chatter, learn
 from tests.markov.saying import corpus
 
 TALK = ["i like the zebra a lot", "that Zebra! ran to the shop", "the shop is open", "the end"]
@@ -49,3 +51,39 @@ def test_prose_answers_in_a_sentence_or_two():
 def test_with_support_the_topic_may_be_one_that_only_it_knows():
     said = replies(learn(TALK), "pizza anyone", corpus("banter"))
     assert all("pizza" in reply or "anyone" in reply for reply in said)
+
+
+def test_telling_words_are_the_rarest_known_ones():
+    model = learn(
+        [
+            "the cat sat",
+            "the Pizza is hot",
+            "is the Pizza pizza! 42",
+            "@someone",
+            "猫が公園へ行きました。",
+        ]
+    )
+    line = "@someone is the PIZZA for my cat? 42 " + "unknown " * 5000
+    assert telling_words(model, line, 9) == ["cat", "is", "Pizza", "the", "@someone", "42"]
+    assert telling_words(model, "猫はどこですか", 1) == ["猫が"]
+    assert telling_words(model, "taco") == telling_words(model, "") == []
+
+
+def test_a_word_known_only_from_the_line_itself_tells_least():
+    assert telling_words(learn(["my xqz cat", "my cat", "my"]), "my xqz cat") == [
+        "cat",
+        "my",
+        "xqz",
+    ]
+
+
+@given(awkward_texts, awkward_texts)
+def test_every_telling_word_is_a_start(text, line):
+    model = learn([text])
+    assert all(knows(model, word) for word in telling_words(model, line))
+
+
+def test_words_inside_others_count_only_when_no_whole_word_is_known():
+    model = learn(["the soup is hot and the bread is hot"])
+    assert telling_words(model, "qwzx...soup/bread") == ["bread", "soup"]
+    assert telling_words(model, "qwzx...soup/bread the") == ["the"]

@@ -8,14 +8,8 @@ from hypothesis import strategies as st
 
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.text.words import join, split
-from bot.markov.writing.starts import (
-    close_matches,
-    complete,
-    find_start,
-    knows,
-    random_start,
-    telling_words,
-)
+from bot.markov.writing.starts import find_start, knows, random_start
+from bot.markov.writing.suggesting import close_matches, complete
 from tests.markov.making import awkward_texts, learn
 
 JAPANESE = "今日は天気がいいので、猫が公園へ散歩に行きました。"
@@ -78,37 +72,6 @@ def test_any_words_that_stand_together_are_a_start(text):
             assert join(model.vocabulary.spell(find_start(model, typed, rng))) == typed
 
 
-def test_completions_come_by_frequency():
-    model = learn(["the cat"] * 3 + ["The cow", "the dog", "the dog", "then", "they", "they"])
-    assert complete(model, "TH", 5) == ["the", "they", "then"]
-    assert complete(model, "th", 1) == complete(model, "", 1) == ["the"]
-    assert complete(model, "the ", 5) == ["the cat", "the dog", "The cow"]
-    assert complete(model, "the c", 5) == ["the cat", "The cow"]
-    assert complete(model, "cat ", 5) == complete(model, "x y", 5) == []
-
-
-def test_completions_of_a_very_common_word():
-    model = learn(["the cat"] * 3000 + ["the dog"] * 4000)
-    assert complete(model, "the ", 5) == ["the dog", "the cat"]
-
-
-@given(awkward_texts)
-def test_every_suggestion_is_a_start(text):
-    model = learn([text])
-    for stop in range(0, min(len(text), 30), 3):
-        offered = complete(model, text[:stop], 5) + close_matches(model, text[:stop] + "q", 3)
-        assert all(knows(model, start) for start in offered)
-
-
-def test_close_matches():
-    model = learn(["the tea of Don Quixote, the knight", "the night"])
-    assert close_matches(model, "teh", 2) == ["the", "tea"]
-    assert close_matches(model, "kuixote", 3) == ["Quixote,"]
-    assert close_matches(model, "don quixotte the", 1) == ["don Quixote, the"]
-    assert close_matches(model, "zzzzz knight", 3) == ["knight"]
-    assert close_matches(model, "zzzzz", 3) == []
-
-
 def test_random_starts_open_a_sentence():
     model, rng = learn(["One two. Three four"]), np.random.default_rng(0)
     assert {random_start(model, rng) for _ in range(30)} == {"One", "Three"}
@@ -121,40 +84,9 @@ def test_an_empty_model_knows_nothing():
     assert random_start(model, np.random.default_rng(0)) == ""
 
 
-def test_a_close_match_is_really_close():
-    model = learn(["to back two tacit, “Tacos!” elephant"])
-    assert close_matches(model, "taco", 5) == ["“Tacos!”"]
-    assert close_matches(model, "elefhent", 5) == ["elephant"]
-    assert close_matches(model, "tp", 5) == []
-
-
 def test_a_rare_spelling_of_common_words_is_found():
     assert found(["of the"] * 20_000 + ["(Of THE zebra"], "of the zebra") == {"(Of THE zebra"}
     assert found(["of the"] * 20_000 + ["the of"], "the of") == {"the of"}
-
-
-def test_telling_words_are_the_rarest_known_ones():
-    model = learn(
-        ["the cat sat", "the Pizza is hot", "is the Pizza pizza! 42", "@someone", JAPANESE]
-    )
-    line = "@someone is the PIZZA for my cat? 42 " + "unknown " * 5000
-    assert telling_words(model, line, 9) == ["cat", "is", "Pizza", "the", "@someone", "42"]
-    assert telling_words(model, "猫はどこですか", 1) == ["猫が"]
-    assert telling_words(model, "taco") == telling_words(model, "") == []
-
-
-def test_a_word_known_only_from_the_line_itself_tells_least():
-    assert telling_words(learn(["my xqz cat", "my cat", "my"]), "my xqz cat") == [
-        "cat",
-        "my",
-        "xqz",
-    ]
-
-
-@given(awkward_texts, awkward_texts)
-def test_every_telling_word_is_a_start(text, line):
-    model = learn([text])
-    assert all(knows(model, word) for word in telling_words(model, line))
 
 
 def calls(work):
@@ -192,9 +124,3 @@ def test_work_is_bounded_however_many_cuts_there_are(length):
     assert knows(model, "ー" * 5)
     assert calls(lambda: knows(model, "ー" * length)) < 150_000
     assert calls(lambda: complete(model, "ー" * length, 25)) < 150_000
-
-
-def test_words_inside_others_count_only_when_no_whole_word_is_known():
-    model = learn(["the soup is hot and the bread is hot"])
-    assert telling_words(model, "qwzx...soup/bread") == ["bread", "soup"]
-    assert telling_words(model, "qwzx...soup/bread the") == ["the"]
