@@ -13,15 +13,15 @@ from bot.markov.arrays import Ids, Indices, offsets_of
 from bot.markov.index.model import FIRST_WORD, Model
 from bot.markov.pacing import checkpoint, paced
 from bot.markov.text.punctuation import PHRASE_END
+from bot.markov.text.words import CUSTOM_EMOJI
 
-CUSTOM_EMOJI = r"<a?:\w+:\d+>"
 LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*+"
 # Words come one a line, and the line break is matched too. \X keeps an emoji sequence whole.
 TERM = regex.compile(rf"\n|{LETTERS}(?:['’]{LETTERS})*+|{CUSTOM_EMOJI}|\X")
 NO_TERM = 0
 # Work is done in blocks of these sizes, which bounds the temporary lists and arrays.
 VOCABULARY_BLOCK, TEXT_BLOCK = 1 << 13, 1 << 19
-WORDS_A_SECOND = 5_000_000  # That are counted, at best.
+WORDS_A_SECOND = 5_000_000  # The top speed of counting, to tell `checkpoint` the work ahead.
 HASH_MASK = (1 << 20) - 1
 
 

@@ -31,7 +31,7 @@ class Likeness:
     opening: Floats  # The share of its places at which it opens a sentence.
     binding: Floats  # From 0 if it often ends a phrase, as nouns do, to 1 if it never does.
     share: Floats  # Of the text, for a kind that is one word. 0 for a kind of rare words.
-    binding_next: Floats  # The mean of that for the words that follow it.
+    binding_next: Floats  # The mean `binding` of the words that follow it in the text.
     # By word id. See `Spelling`.
     kind: NDArray[np.uint16]
     stem: Ids

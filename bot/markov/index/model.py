@@ -96,7 +96,8 @@ class Model(Text):
     # The positions of words, by the DEPTH words from there (up to an END or GAP), then ascending.
     # order[rows[u]:rows[u + 1]] are those of word u.
     order: Ids
-    blocked: frozenset[str] = frozenset()  # Known to be absent, which saves looking again.
+    # The blocked words that have been taken out already, so that they are not searched for again.
+    blocked: frozenset[str] = frozenset()
     _tables: dict[Callable[["Model"], Sized], Sized] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -81,7 +81,11 @@ def _is_key(run: str) -> bool:
 
 
 def _looks_random(part: str) -> bool:
-    """By its turns. Names of files and classes have some, so what resembles those needs more."""
+    """Whether it changes often between digits, small letters and capitals.
+
+    Names of files and classes do too. So more changes are needed, unless it is a long, unbroken
+    mix of letters and digits.
+    """
     if len(part) < (32 if part.isalpha() else SHORTEST_KEY):
         return False
     is_unbroken_mix = part.isalnum() and not part.isalpha() and len(part) >= 24

@@ -78,7 +78,8 @@ def _walk_one(
 def _draw(model: Model, context: Sequence[int], chance: float) -> tuple[int, int]:
     """A uniform position of the context that no GAP follows, and the length of the context.
 
-    That is shortened until there is one. Position 0 and length 0, an END, stand for none at all.
+    If there is no such position, the context loses its first word until there is. If even its last
+    word has none, the result is (0, 0): position 0 holds an END, so the passage ends there.
     """
     ids, order = model.ids.data, model.order.data
     for depth in range(len(context), 0, -1):

@@ -35,11 +35,14 @@ JUMP_BEFORE_SWAP = 1.5
 _USUAL_DOUBT = 3.2
 
 # The cost of a part of a sentence.
-# It is to open a sentence, but stood after no punctuation, a comma or the like, or a semicolon.
+# For a part that opens a new sentence but began in the middle of a real one. The three costs are
+# for one that stood after no punctuation, after a comma or the like, and after a semicolon.
 CUT = np.array([6, 3, 0], np.float32)
 SHORTEST_CLAUSE = 8  # Fewer words after a semicolon are often no sentence.
-BEFORE_START = 0.1  # The share of that which counts for a word that is then dropped.
-UNFINISHED = 30.0  # It is to close one, but has no full stop: a heading, say.
+# A head may begin one word before the start, and that word is dropped after the join.
+# The cost of such a head is multiplied by this.
+BEFORE_START = 0.1
+UNFINISHED = 30.0  # The real sentence has no full stop or the like, as in a heading.
 HEADING = 2.0  # For each word in capitals.
 USED = 4.0  # For each time that this text has had it.
 NOISE = 0.8  # The most that chance adds, so that the same few parts do not always win.
@@ -62,9 +65,11 @@ STUTTER = 15.0  # It has the same word twice in a row.
 SHORT_COPY = 6.0  # It is a real one of under five words.
 TINY_COPY = 10.0  # It copies more, because a tiny prose text has nothing to swap in.
 NO_OWN_WORD = 5.0  # It has no word that sets the model apart from its support.
-USUAL = 0.21  # For each word. A longer tail is allowed so much more.
+# What a word usually costs. It is subtracted when drafts are ranked, so that long ones can compete.
+USUAL = 0.21
 GOOD = 0.27  # For each word. A sentence that costs no more is taken without looking further.
-_FAMILIAR_COUNT, _FAMILIAR_SHARE = 100, 0.002  # A word that has both reads as smoothly as any.
+# A word is familiar if it occurs this often and makes up this share of the text.
+_FAMILIAR_COUNT, _FAMILIAR_SHARE = 100, 0.002
 _WORDS_TO_A_SWAP = 6
 _OF_EXCESS = np.array(
     [0, *(0.7 + excess / _WORDS_TO_A_SWAP for excess in range(1, 40))], np.float32

@@ -19,11 +19,12 @@ _HEAD_SHARE = 1 / 3  # Of a full sample. The fewer there are, the smaller the sh
 _TAILS = 3
 _CONSIDERED = 0.003  # The share of all sentences, among which tails are sought that suit a start.
 _FEW_HEADS = 20  # With fewer, more tails are needed to find a good join.
-# How often each of the start's own sentences is offered as a tail, and at most any that it opens.
+# Each sentence that holds the start adds 2% to the chance that one of them is offered as a tail.
+# If the start is their first word, that chance is at most 6%.
 _EACH_OWN, _ANY_OPENING = 0.02, 0.06
 _PAIRS = 6000  # Pairs of a head and a tail that one search weighs.
-# A large model offers only the best of every few tails, but keeps so many of its sentences in use.
-# With a start that is more, since few of them will suit it.
+# A large model draws up to 12 rivals for each tail and offers the best. It draws few enough that
+# about 1,500 sentences can still win, or 7,000 with a start, since few of them will suit it.
 _IN_USE, _IN_USE_FOR_A_START, _MOST_RIVALS = 1500, 7000, 12
 _LENGTHS = 3  # That a search may choose from.
 _PLANNED = 48  # The last words of a text, for which whole sets of lengths are drawn.
@@ -58,7 +59,7 @@ class Pick(NamedTuple):
 
 
 class Picker:
-    """For one text. Either the heads or the tails are the source's own, and not its support's."""
+    """For one text. Either the heads or the tails are the model's own, and not its support's."""
 
     def __init__(self, material: Material, rng: np.random.Generator) -> None:
         self._model, self._own_start, self._rng = material.model, material.own_start, rng
@@ -73,7 +74,10 @@ class Picker:
         self._uses[[position % _USE_SLOTS for position in positions]] += costs.USED
 
     def usual_lengths(self, lengths: range, total: int | None = None) -> list[int]:
-        """Those of a few real sentences. With a total, those that others could add up to it."""
+        """The lengths of a few real sentences.
+
+        With a total, only lengths after which more real lengths can add up to exactly that.
+        """
         real = self._lengths
         real = real[(real >= lengths.start) & (real < lengths.stop)]
         if not len(real):
@@ -106,7 +110,7 @@ class Picker:
         # A sentence may also keep its own head, and be changed by swaps alone.
         own = tails.take(tails.starts >= self._own_start).cheapest(_TAILS)
         heads = heads.beside(self._sentences.around(own.starts))
-        # Beside support, a head of one word would be too little of the source's own.
+        # Beside support, a head of one word would be too little of the model's own.
         least = min(2, int(heads.lengths.max())) if own_head and self._own_start > 1 else 1
         return Pick(heads, tails, range(max(least, 1), LONGEST_COPY + 1))
 
@@ -180,7 +184,7 @@ class Picker:
         """The start as it goes on in the source, if possible to a sentence's end, and where."""
         positions = self._rng.permutation(self._places(start))
         places = self._sentences.onward(self._sentences.around(positions), positions)
-        # The source's own text comes first, then what ends just in time, then what goes on.
+        # The model's own text comes first, then what ends just in time, then what goes on.
         ranks = [places.lengths < most, places.lengths != most, places.starts < self._own_start]
         first, length, _ = places.take(np.lexsort(ranks)[:1])
         rest = self._model.ids[first.item() :][len(start) : min(length.item(), most)].tolist()

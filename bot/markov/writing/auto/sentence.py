@@ -58,7 +58,7 @@ class SentenceMaker:
     ) -> Iterator[Sentence]:
         """Up to `count` sentences, the most promising first, from drafts that `suits` accepts.
 
-        A draft is given up once its cost per word is past `to_beat`, or that of an earlier sentence.
+        A draft is given up once it costs more per word than `to_beat` or an earlier sentence.
         """
         checkpoint()
         pick, start = self.picker.pick(search), search.start

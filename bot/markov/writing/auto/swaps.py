@@ -16,7 +16,9 @@ from bot.markov.writing.auto.copies import longest_allowed
 _LONGEST_SWAP = 2
 # How many words are tried that follow any word, the same word, and the same two words.
 _SAMPLES = 8, 150, 60
-_NOISES, _SLOTS = 128, 4096  # Small tables stand for all words, which go by their last bits.
+# The sizes of two tables that are indexed by the last bits of a word's id or stem. That is quicker
+# than a table for the whole vocabulary, and it does no harm if two words share an entry.
+_NOISES, _SLOTS = 128, 4096
 _BEFORE = 2  # Words that are compared ahead of a swap.
 _OFFSETS = np.arange(-_BEFORE, _LONGEST_SWAP + 1)[:, None]
 
@@ -67,7 +69,8 @@ def best_swap(
     is_barred[typed.start : typed.stop] = is_barred[length:] = True
     rarities = model.derived(costs.rarities)
     rarer = costs.RARER * (rarities.take(first) - rarities.take(old[0]))
-    # By word, or a word that was drawn many times would always have the least.
+    # Noise is drawn for each word, not each candidate. Otherwise a word that is a candidate many
+    # times would nearly always get the lowest noise, and win.
     noise = (costs.NOISE * (1 - rng.random(_NOISES, np.float32))).take(first & _NOISES - 1)
     fits = changed[:-1] & ~(other_marks[:-1] | is_barred.take(last)[..., None])
     fits[1] &= fits[0]
