@@ -175,6 +175,13 @@ def test_the_full_stop_of_a_cut_classic_opening_fits_too():
         assert len(say(corpus("lorem"), characters=characters)) <= characters
 
 
+def test_a_start_anywhere_that_runs_past_a_sentence_keeps_the_length():
+    model = corpus("knight")
+    for first in model.sentence_starts[5:45].tolist():
+        start = " ".join(model.vocabulary.spell(model.ids[first - 1 : first + 2]))
+        assert len(say(model, 0, start, 8, anywhere=True).split()) == 8
+
+
 def test_other_starts_do_not_get_the_classic_opening():
     assert not any(say(corpus("lorem"), seed, "Lorem").startswith(CLASSIC) for seed in range(10))
 

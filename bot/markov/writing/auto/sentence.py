@@ -66,6 +66,9 @@ class SentenceMaker:
         for draft in islice((each for each in drafts if suits(each.words)), count):
             place = pick.place % len(draft.words)
             typed = range(place, place + len(start.words))
+            # A start that runs on past the end of its sentence makes the draft longer.
+            if typed.stop > search.lengths[-1]:
+                continue
             draft.words[typed.start : typed.stop] = start.words
             budget = to_beat * max(len(draft.words), LONGEST_COPY)
             if draft.cost + _HOPELESS * draft.ahead > budget:
