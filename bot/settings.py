@@ -48,7 +48,7 @@ class Settings:
     max_file_passages: int = _setting(3_000_000, "Messages, rows or lines in one channel's files.")
     max_server_words: int = _setting(50_000_000, "Words in all the channels of one server.")
     max_member_day_words: int = _setting(
-        30_000, "Words learned from the messages that one member wrote or edited in a day."
+        30_000, "Words kept from the messages that one member wrote or edited in a day."
     )
     max_database_mb: int = _setting(10_240, "Data in the database.")
     max_json_depth: int = _setting(64, "Levels of nesting in a JSON file.")

@@ -182,7 +182,8 @@ class _Job:
             report.skipped += result.skipped
             if not report.words:
                 raise LoremError(
-                    f"Every message in {report.name} was erased or is by someone who opted out."
+                    f"Every message in {report.name} was erased, has been edited since, "
+                    "or is by someone who opted out."
                 )
             return
         async with self.core.database.write(durable=False) as sql:
@@ -214,7 +215,7 @@ class _Job:
             await sources.touch(sql, piece.source_id)
             await messages.append(sql, channel_id, piece.source_id, rows)
             report.words += sum(row.words for row in rows)
-            report.skipped["erased or opted-out messages"] += len(offered) - len(rows)
+            report.skipped["erased, edited or opted-out messages"] += len(offered) - len(rows)
         else:
             await sources.add_block(sql, piece.source_id, piece.block, piece.words)
             report.words += piece.words

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import sqlcipher3
 
 from bot.errors import StorageError
-from bot.store import erasing, sources
+from bot.snowflakes import days_ago
+from bot.store import channels, erasing, messages, sources
 from bot.store.sqlite import file, replacing
 from bot.store.sqlite.connection import Sql, connect, explained
 
-_NOT_LEARNING = "SELECT id FROM channels WHERE learning_since IS NULL"
 # What to read from the database that is being replaced, and how to add it to the backup. Either
 # may be the later one, so where they disagree the stricter choice stands. The replaced database
 # may be of any format, which is why columns that were renamed or added since are not named.
@@ -28,12 +28,6 @@ _CARRIED_OVER = [
     ("SELECT *, NULL FROM tombstones", "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)"),
     ("SELECT id FROM deleted_places", "INSERT OR IGNORE INTO deleted_places (id) VALUES (?)"),
     (
-        # An imported message that nobody has edited since carries the time of its import.
-        """SELECT message_id, edited_at FROM messages CROSS JOIN sources ON sources.id = source_id
-        WHERE edited_at > iif(place_id IS NULL, written_at + 1, 0)""",
-        "DELETE FROM messages WHERE message_id = ? AND edited_at < ?",
-    ),
-    (
         "SELECT days, id FROM channels WHERE days",
         "UPDATE channels SET days = min(coalesce(days, 1e9), ?) WHERE id = ?",
     ),
@@ -42,9 +36,15 @@ _CARRIED_OVER = [
         "SELECT learning_since, id FROM channels",
         "UPDATE channels SET learning_since = max(learning_since, ?) WHERE id = ?",
     ),
-    (_NOT_LEARNING, "DELETE FROM history_jobs WHERE channel_id = ?"),
+]
+_SINCE_FORMAT_2 = [
     (
-        _NOT_LEARNING,
+        """SELECT id FROM channels
+        WHERE learning_since IS NULL AND id NOT IN (SELECT channel_id FROM history_jobs)""",
+        "DELETE FROM history_jobs WHERE channel_id = ?",
+    ),
+    (
+        "SELECT channel_id FROM setup_channels WHERE state IN ('chosen', 'left out')",
         """UPDATE setup_channels SET state = 'chosen', with_history = 0, told = 0
         WHERE channel_id = ? AND state = 'awaiting notice'""",
     ),
@@ -164,11 +164,26 @@ async def _reapply(draft: Path, key: str, replaced: Path, replaced_key: str) -> 
     async with _editing(draft, key) as sql:
         count = "SELECT count(*) FROM messages"
         before = await sql.value(count)
-        for query, statement in _CARRIED_OVER:
+        is_newer = any(format > 1 for (format,) in readable("PRAGMA user_version"))
+        for query, statement in _CARRIED_OVER + (_SINCE_FORMAT_2 if is_newer else []):
             await sql.many(statement, (row[: statement.count("?")] for row in readable(query)))
+        for channel_id, *row in readable(messages.EDITED):
+            await _apply_edit(sql, channel_id, messages.Row(*row))
         opt_outs = sum(bool(row[1]) for row in readable("SELECT * FROM members"))
         await _finish_erasing(sql)
         return Reapplied(whole, opt_outs, before - await sql.value(count))
+
+
+async def _apply_edit(sql: Sql, channel_id: int, edit: messages.Row) -> None:
+    """Older copies are erased, and those in the edit's own channel get its text."""
+    for held_in, source_id, place_id in await sql.run(
+        """DELETE FROM messages WHERE message_id = ? AND edited_at < ?
+        RETURNING channel_id, source_id, place_id""",
+        edit.message_id,
+        edit.edited_at,
+    ):
+        if held_in == channel_id:
+            await messages.append(sql, channel_id, source_id, [edit._replace(place_id=place_id)])
 
 
 async def _finish_erasing(sql: Sql) -> None:
@@ -180,6 +195,9 @@ async def _finish_erasing(sql: Sql) -> None:
         await erasing.deleted_channel(sql, place_id)
     while await erasing.some_of_deleted_places(sql):
         pass
+    for channel in await channels.expiring(sql):
+        while await erasing.some_expired(sql, channel.id, days_ago(channel.days)):
+            pass
     await erasing.all_with_tombstones(sql)
     await sources.abandon(sql, seconds=0)
     while await sources.purge_some(sql):

@@ -8,6 +8,13 @@ from bot.snowflakes import DAY_SECONDS, seconds_of
 from bot.store.sqlite import json_rows
 from bot.store.sqlite.connection import Sql, listed
 
+# Each edited message's channel, and its `Row`, in a database of any format. An imported message
+# that nobody has edited since carries the time of its import.
+EDITED = """SELECT m.channel_id, body, message_id, author_id, m.words, place_id, edited_at
+    FROM messages m CROSS JOIN sources ON sources.id = source_id AND state = 'live'
+    CROSS JOIN slots ON slots.id = slot_id
+    WHERE edited_at > iif(place_id IS NULL, written_at + 1, 0)"""
+
 
 class Row(NamedTuple):
     body: bytes  # one cleaned passage, with its end mark
@@ -81,21 +88,25 @@ async def exclusions(sql: Sql, rows: list[Row]) -> Exclusions:
 
 
 async def admissible(sql: Sql, channel_id: int, rows: list[Row]) -> list[Row]:
-    """The imported rows that nobody has erased, opted out of, or edited into something else."""
+    """The imported rows that nobody has erased or opted out of.
+
+    An export may be older than an edit, so an edited message takes the text that the channel holds.
+    If only another channel holds it, it is left out unless the text is the same: an export can
+    claim any id.
+    """
     excluded = await exclusions(sql, rows)
-    edited = dict(
-        await sql.run(
-            """SELECT message_id, body FROM messages
-            CROSS JOIN sources ON sources.id = source_id AND state = 'live'
-            CROSS JOIN slots ON slots.id = slot_id
-            WHERE message_id IN (SELECT value FROM json_each(?)) AND +place_id AND edited_at""",
-            listed(row.message_id for row in rows),
-        )
+    found = await sql.run(
+        f"{EDITED} AND message_id IN (SELECT value FROM json_each(?))",
+        listed(row.message_id for row in rows),
     )
+    edits = [(held_in, Row(*row)) for held_in, *row in found]
+    bodies = {edit.message_id: edit.body for _, edit in edits}
+    own = {edit.message_id: edit for held_in, edit in edits if held_in == channel_id}
     return [
-        row
+        row._replace(body=edit.body, words=edit.words) if edit else row
         for row in rows
-        if excluded.allow(channel_id, row) and edited.get(row.message_id, row.body) == row.body
+        if excluded.allow(channel_id, row)
+        and ((edit := own.get(row.message_id)) or bodies.get(row.message_id, row.body) == row.body)
     ]
 
 

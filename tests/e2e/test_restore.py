@@ -4,12 +4,14 @@ import itertools
 import shutil
 import stat
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
 from bot.records import FOREVER, Address
 from bot.services import forgetting, privacy
 from bot.services.learning import switches
+from bot.services.learning.ingest import Incoming
 from bot.store import members
 from bot.store.sqlite.connection import connect
 from bot.store.sqlite.migrate import FORMAT
@@ -116,7 +118,7 @@ async def test_what_was_forgotten_since_the_backup_stays_forgotten(stopped_bot):
 
 
 async def test_edits_deleted_channels_and_time_limits_are_carried_over(stopped_bot):
-    bot, deleted = stopped_bot, 30
+    bot, deleted, reading = stopped_bot, 30, 40
     async with services(bot) as live:
         await live.turn_on(GENERAL, OTHER, deleted)
         edited = live.say("regretted")
@@ -124,7 +126,12 @@ async def test_edits_deleted_channels_and_time_limits_are_carried_over(stopped_b
         await live.flush()
         await live.train("a.json", export([(edited, ANN, "regretted"), (9, CAT, "imported")]))
         await live.train("b.txt", b"channelgone", deleted)
-        await switches.start_history(live.core, Address(OTHER), snowflake(), None, OTHER)
+        old = snowflake(timedelta(days=30))
+        live.said[old] = Incoming(GENERAL, GENERAL, old, ANN, "expired")
+        await live.read_history()
+        assert "expired" in await live.passages()
+        for channel in (OTHER, reading):
+            await switches.start_history(live.core, Address(channel), snowflake(), None, channel)
         await back_up(bot)
 
         live.edit(edited, "never mind")
@@ -133,11 +140,13 @@ async def test_edits_deleted_channels_and_time_limits_are_carried_over(stopped_b
         await switches.turn_on(live.core, Address(GENERAL), snowflake(), 7)
         await switches.turn_off(live.core, Address(OTHER))
 
-    await restore(bot)
-    held = on_disk(database(bot), key(bot))
-    assert b"regretted" not in held and b"channelgone" not in held
+    for _ in range(2):  # the second takes them over from what the first has made
+        await restore(bot)
+        held = on_disk(database(bot), key(bot))
+        assert [mark for mark in (b"regretted", b"channelgone", b"expired") if mark in held] == []
     async with services(bot) as live:
-        assert await live.passages() == ["edited before the backup", "imported"]
+        assert await live.passages() == ["edited before the backup", "imported", "never mind"]
+        assert await switches.history_job(live.core, reading)
         assert (await live.channel()).days == 7
         assert await switches.history_job(live.core, OTHER) is None
 

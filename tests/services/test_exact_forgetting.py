@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections import defaultdict
 from functools import wraps
 from tempfile import TemporaryDirectory
@@ -32,6 +33,10 @@ members = st.sampled_from(MEMBERS)
 picks = st.integers(0, 11)
 
 
+class Edited(str):
+    """A text that came with an edit."""
+
+
 class Oracle:
     """What should remain, in plain dictionaries. A passage is (id, author, text)."""
 
@@ -39,7 +44,6 @@ class Oracle:
         self.heard = defaultdict(dict)  # channel -> id -> passage
         self.files = defaultdict(dict)  # channel -> name -> passages
         self.erased = defaultdict(set)  # channel -> ids
-        self.edited = set()  # ids
         self.ignored_until = {}
         self.blocked = set()
         self.hidden = set()  # from the bot
@@ -51,21 +55,25 @@ class Oracle:
     def hear(self, heard):
         id, author = heard.message_id, heard.author_id
         if self.admits(heard.channel_id, id, author):
-            self.heard[heard.channel_id][id] = id, author, heard.content
+            text = Edited(heard.content) if heard.edited_at else heard.content
+            self.heard[heard.channel_id][id] = id, author, text
 
     def edit(self, heard):
         id, author = heard.message_id, heard.author_id
-        self.edited.add(id)
         if id in self.heard[heard.channel_id]:
             self.hear(heard)
         for channel in CHANNELS:
             stays = channel == heard.channel_id and self.admits(channel, id, author)
             for passages in self.files[channel].values():
                 passages[:] = [
-                    (id, author, heard.content) if passage[0] == id else passage
+                    (id, author, Edited(heard.content)) if passage[0] == id else passage
                     for passage in passages
                     if stays or passage[0] != id
                 ]
+
+    def edits(self, channel):
+        held = itertools.chain(self.heard[channel].values(), *self.files[channel].values())
+        return {id: str(text) for id, _, text in held if isinstance(text, Edited)}
 
     def erase(self, ids, scope=CHANNELS):
         for channel in scope:
@@ -225,12 +233,12 @@ class Forgetting(RuleBasedStateMachine):
             (heard.message_id, heard.author_id if signed else None, self.marked(heard.content))
             for heard in said
         ]
-        learned = set(itertools.chain(*self.oracle.heard.values()))
+        own = self.oracle.edits(channel)
+        elsewhere = {id for each in CHANNELS for id in self.oracle.edits(each)} - own.keys()
         admitted = [
-            (id, author, text)
+            (id, author, own.get(id, text))
             for id, author, text in passages
-            if self.oracle.admits(channel, id, author)
-            and not (id in learned and id in self.oracle.edited)
+            if self.oracle.admits(channel, id, author) and id not in elsewhere
         ]
         name = f"{next(self.serial)}.json"
         try:
@@ -239,6 +247,10 @@ class Forgetting(RuleBasedStateMachine):
             assert not admitted
         else:
             self.oracle.files[channel][name] = admitted
+            # A source is dated to the second, and the next edit may come sooner than that.
+            async with self.bot.core.database.write() as sql:
+                dated = "UPDATE sources SET written_at = ? WHERE name = ?"
+                await sql.run(dated, time.time() - 1, name)
 
     @step(channel=channels, pick=picks, everything=st.sampled_from([False, False, False, True]))
     async def remove_or_clear(self, channel, pick, everything):

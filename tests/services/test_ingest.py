@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from datetime import timedelta
 
 import pytest
@@ -75,6 +76,17 @@ async def test_an_old_export_does_not_bring_back_what_an_edit_replaced(bot):
     copies = [(regretted, ANN, "my secret"), (corrected, ANN, "no typo")]
     await bot.train("a.json", export(copies), OTHER)
     assert await bot.passages(OTHER) == ["no typo"]
+    await bot.train("a.json", export(copies), replace=True)
+    assert await bot.passages() == ["never mind", "no typo"]
+
+
+async def test_an_edit_of_an_imported_message_holds_against_the_same_export(bot):
+    data = export([(5, ANN, "my secret")])
+    await bot.train("a.json", data)
+    bot.inbox.edit(SERVER, Incoming(GENERAL, GENERAL, 5, ANN, "never mind", time.time() + 60))
+    await bot.flush()
+    await bot.train("a.json", data, replace=True)
+    assert await bot.passages() == ["never mind"]
 
 
 async def test_a_members_words_are_limited_by_the_day_that_they_were_written_or_edited(bot):

@@ -183,8 +183,9 @@ def _question_of_days(channel: Channel, days: int | None) -> str:
     if channel.days and (days is None or days > channel.days):
         longer = f"for {count(days, 'day')}" if days else "with no time limit"
         return (
-            f"Members were told that I keep their messages for {count(channel.days, 'day')}, "
-            f"and `days: {channel.days}` leaves it so. Keep them {longer} instead?"
+            f"Members were told that I keep their messages for {count(channel.days, 'day')}. "
+            f"Keep them {longer} instead? To keep the limit, cancel and give "
+            f"`days: {channel.days}`."
         )
     if days and days != channel.days and channel.has_messages:
         return f"Erase the learned messages that are more than {count(days, 'day')} old?"

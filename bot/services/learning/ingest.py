@@ -96,7 +96,7 @@ async def _rows(sql: Sql, settings: Settings, incoming: list[Incoming]) -> dict[
     for each, row in zip(incoming, rows, strict=True):
         if not exclusions.allow(each.channel_id, row):
             continue
-        # Without this limit, one member's flood could displace what everyone else has written.
+        # Without this limit, one member's flood could soon displace all that others wrote.
         if 0 < row.words <= settings.max_member_day_words - written[day := row.author_day]:
             written[day] += row.words
             by_channel[each.channel_id].append(row)
