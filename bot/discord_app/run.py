@@ -34,7 +34,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 async def run(settings: Settings) -> None:
     """Returns after SIGTERM or Ctrl-C."""
     loop, serving = asyncio.get_running_loop(), asyncio.create_task(_serve(settings))
-    loop.set_default_executor(ThreadPoolExecutor(16))  # several only wait on workers' pipes
+    loop.set_default_executor(ThreadPoolExecutor(16))  # more than cores, since several only wait
     sys.setswitchinterval(0.001)  # a thread that writes a long text must let the loop in often
     _give_memory_back()
     with suppress(NotImplementedError):  # Windows has only Ctrl-C, which cancels by itself

@@ -35,10 +35,11 @@ async def remove_sources(core: Core, channel_id: int, source_ids: list[int]) -> 
     async with core.database.write() as sql:
         live = await sources.live(sql, channel_id)
         await sources.withdraw(sql, channel_id, [each for each in live if each.id in source_ids])
-    await wipe(core)
+    await wipe(core, channel_id)
 
 
-async def wipe(core: Core) -> None:
+async def wipe(core: Core, channel_id: int = erasing.EVERYWHERE) -> None:
     """Overwrite removed sources, and any stored index that held erased text."""
-    await core.database.repeat(sources.wipe_some, durable=False)  # the scrub flushes it
+    step = partial(sources.wipe_some, only_of=channel_id)
+    await core.database.repeat(step, durable=False)  # the scrub flushes it
     await core.database.scrub()

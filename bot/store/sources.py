@@ -157,14 +157,19 @@ async def abandon(sql: Sql, seconds: int = ABANDONED_SECONDS) -> None:
     )
 
 
-async def wipe_some(sql: Sql) -> int:
-    """Wipe a few megabytes of the text of removed sources. Zero when none is left.
+async def wipe_some(sql: Sql, only_of: int = 0) -> int:
+    """Wipe a few megabytes of removed sources, or of those with one channel's text. Zero when done.
 
     Deleting a row takes several times as long as wiping its text, so the rows of a large source
     are left for `purge_some`.
     """
     found = await sql.run(
-        f"SELECT id, channel_id, wiped_until FROM {_REMOVED} AND wiped_until < ? LIMIT 1", FOREVER
+        f"""SELECT id, channel_id, wiped_until FROM {_REMOVED} AND wiped_until < ?1 AND (
+            ?2 IN (0, channel_id)
+            OR id IN (SELECT source_id FROM indexed_channels WHERE channel_id = ?2))
+        LIMIT 1""",
+        FOREVER,
+        only_of,
     )
     if not found:
         return 0

@@ -140,6 +140,16 @@ async def clear(bot):
     await forgetting.remove_sources(bot.core, OTHER, list((await bot.source_ids(OTHER)).values()))
 
 
+async def test_clearing_a_channel_does_not_wait_for_the_wiping_of_another(bot):
+    await bot.train("a.txt", b"Some zq99 text.", 30)
+    async with bot.core.database.write() as sql:
+        await sources.withdraw(sql, 30, await sources.live(sql, 30))
+    await clear(bot)
+    assert b"zq99" in plain_bytes(bot.core.settings.database, KEY)
+    await upkeep.tidy(bot.core)
+    assert b"zq99" not in plain_bytes(bot.core.settings.database, KEY)
+
+
 @pytest.mark.parametrize("erase", [forget, clear])
 async def test_a_request_to_erase_wipes_it_before_the_reply(bot, erase, monkeypatch):
     monkeypatch.setattr(sources, "ROWS_AT_ONCE", 3)

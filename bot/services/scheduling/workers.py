@@ -1,8 +1,8 @@
 """Where jobs run, so that the event loop never parses, indexes or plots.
 
-A job is a generator function. It runs one step ahead of whoever takes its results, so a file is
-being read while its last block is being stored. Only the job keeps its arguments, which may be
-hundreds of megabytes.
+A job is a generator function. It runs a few steps ahead of whoever takes its results, so a file is
+being read while its earlier blocks are being stored and flushed. Only the job keeps its arguments,
+which may be hundreds of megabytes.
 """
 
 import asyncio
@@ -10,7 +10,9 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
@@ -25,6 +27,7 @@ TINY = MB // 8  # text that is indexed in less time than a process takes to hear
 SMALL = 4 * MB  # text that nobody minds waiting behind
 SMALL_SECONDS, LARGE_SECONDS = 60, 600
 LINGER_SECONDS = 600
+STEPS_AHEAD = 16  # enough to go on reading while the log is copied into the database
 
 
 def _once(function: Callable[..., T], *arguments: object) -> Iterator[T]:
@@ -46,15 +49,14 @@ class Runner:
 
 
 async def _in_thread(results: Iterator[T]) -> AsyncGenerator[T]:
-    loop = asyncio.get_running_loop()
-    step = loop.run_in_executor(None, next, results, None)
+    thread = ThreadPoolExecutor(1)  # so the steps run one at a time, and in order
+    steps = deque(thread.submit(next, results, None) for _ in range(STEPS_AHEAD))
     try:
-        while (item := await step) is not None:
-            step = loop.run_in_executor(None, next, results, None)
+        while (item := await asyncio.wrap_future(steps.popleft())) is not None:
+            steps.append(thread.submit(next, results, None))
             yield item
     finally:
-        if not step.cancel() and not step.cancelled():
-            step.exception()  # nobody is left to hear of it
+        thread.shutdown(wait=False, cancel_futures=True)
 
 
 class Worker(Runner):
