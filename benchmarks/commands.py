@@ -8,6 +8,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -20,7 +21,7 @@ from benchmarks.texts import CHAT, book, passages
 from bot.markov.text.words import fold
 from tests.fake_discord import BotProcess, FakeDiscord
 
-MESSAGES = 1_000_000
+MESSAGES, DAYS = 1_000_000, 200
 REPEATS = 21
 PATIENCE = 300
 SIZES = ["Tiny", "A book", "All the books", "A million messages"]
@@ -91,7 +92,10 @@ async def _learn_messages(bench: Bench) -> None:
         word for text in passages(CHAT)[:9000] for word in text.split() if word.isalpha()
     ]
     members = [bench.server.member(f"member{number}") for number in range(199)]
-    bench.channel.seed(list(islice(cycle(texts), MESSAGES)), bench.manager, *members)
+    said = cycle(texts)
+    for days in reversed(range(DAYS)):
+        of_a_day = list(islice(said, MESSAGES // DAYS))
+        bench.channel.seed(of_a_day, bench.manager, *members, ago=timedelta(days=days))
     gc.freeze()  # or collecting the server's million objects would be timed as the bot
 
     async def read() -> None:

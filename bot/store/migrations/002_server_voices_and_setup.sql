@@ -12,7 +12,7 @@ CREATE INDEX messages_by_source ON messages (source_id, message_id, words);
 -- The day on which a learned message was written or last edited, counted from 1970 in UTC.
 ALTER TABLE messages ADD day INTEGER
     AS (CAST(max((message_id >> 22) / 1000 + 1420070400, edited_at) / 86400 AS INTEGER));
-CREATE INDEX messages_by_day ON messages (author_id, day, words) WHERE place_id NOT NULL;
+CREATE INDEX messages_by_day ON messages (day, author_id, words) WHERE place_id NOT NULL;
 
 -- The revision at which a file was added. A model from before it is loaded again.
 ALTER TABLE channels ADD last_file INTEGER NOT NULL DEFAULT 0;
