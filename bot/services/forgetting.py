@@ -17,7 +17,7 @@ async def erase_member(core: Core, member_id: int, channel_id: int = erasing.EVE
     erased = await core.database.repeat(
         partial(erasing.some_by_author, author_id=member_id, channel_id=channel_id)
     )
-    await wipe(core)
+    await wipe(core, channel_id)
     return erased
 
 
