@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bot.markov.arrays import Ids, chunks, code_points, where
+from bot.markov.arrays import Ids, chunks, code_points, union, where
 from bot.markov.index.model import FIRST_WORD, Text
 from bot.markov.pacing import paced
 from bot.markov.text.blocklist import Blocklist, blocked_parts, blocklists
@@ -32,7 +32,7 @@ def blocked_positions(text: Text, blocked: frozenset[str]) -> Ids:
         return positions
     words, seen = lines.split("\n"), lower(as_seen(lines)).split("\n")
     across = _across_segments(text.ids, words, seen, Blocklist(unspaced))
-    return np.union1d(positions, np.fromiter(across, np.uint32))
+    return union(positions, np.fromiter(across, np.uint32))
 
 
 def _across_segments(

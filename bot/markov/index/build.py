@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from bot.markov.arrays import Bytes, Flags, Indices, chunks, insert, look_up, offsets_of
+from bot.markov.arrays import Bytes, Flags, Ids, Indices, chunks, insert, look_up, offsets_of
 from bot.markov.index.editing import censored, censored_text, extended, gapped
 from bot.markov.index.interning import KEY_BYTES, Interner
 from bot.markov.index.model import DEPTH, END, FIRST_WORD, Model, Text
@@ -60,7 +60,7 @@ class Builder:
         self._compared = FIRST_WORD  # Bytes of distinct words that were looked for in the base.
         self._new_words = self._new_bytes = 0  # The number and size of those that it lacks.
         # The text so far, in parts. Words are numbered in the order they came, until `finish`.
-        self._numbers = [np.array([END], np.uint32)]
+        self._numbers: list[Ids] = [np.array([END], np.uint32)]
         self._paragraph_starts = [np.empty(0, np.uint32)]
         self._keys = [np.empty(0, np.int64)]
         # How far reading has got.

@@ -76,7 +76,7 @@ class Blocklist:
 
 def _scrambled(codes: Ids) -> NDArray[np.uint64]:
     """Large numbers, so that different characters hardly ever have the same sum."""
-    numbers: NDArray[np.uint64] = (codes + np.uint64(1)) * SCRAMBLER
+    numbers: NDArray[np.uint64] = (codes.astype(np.uint64) + np.uint64(1)) * SCRAMBLER
     numbers ^= numbers >> np.uint64(29)
     return numbers
 
