@@ -1,5 +1,5 @@
-# Any Debian image with Python 3.11 or newer will do.
-ARG BASE=python:3.13-slim-trixie
+# Any Debian image with Python 3.14 will do.
+ARG BASE=python:3.14-slim-trixie
 
 FROM ${BASE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1

@@ -1,8 +1,11 @@
-PYTHON ?= python3
+# Not 3.15 yet: sqlcipher3, which encrypts the database, has no build for it.
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PIN := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+PIN := uv pip compile --quiet --universal --python-version $(PYTHON_VERSION) --upgrade \
+	--generate-hashes --no-header --no-annotate
 
 .PHONY: demo run test lint docs bench soak image-test pins
 
@@ -35,16 +38,17 @@ soak: $(VENV)/installed-dev
 image-test: $(VENV)/installed-dev
 	$(BIN)/pytest -q tests/image/check_image.py tests/image/check_install.py
 
-# Needs uv. Run it after changing the dependencies in pyproject.toml.
+# Pins the latest release of each dependency in pyproject.toml. Needs uv.
 pins:
 	$(PIN) pyproject.toml -o requirements.txt
 	$(PIN) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
 	$(PIN) --group build -c requirements-dev.txt -o requirements-build.txt
 
-$(VENV)/installed: requirements.txt requirements-build.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.13")'
+$(VENV)/installed: requirements.txt requirements-build.txt pyproject.toml .python-version
+	@$(PYTHON) -V 2>/dev/null | grep -qF "Python $(PYTHON_VERSION)." || { \
+		echo "Python $(PYTHON_VERSION) is needed. Install it, or say where it is: make PYTHON=PATH" >&2; exit 1; }
 	@echo "Installing into $(VENV)" >&2
-	@$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv --clear $(VENV)
 	@$(PIP) --require-hashes -r requirements.txt -r requirements-build.txt
 	@$(PIP) --no-deps --no-build-isolation -e .
 	@$(BIN)/python -m compileall -q bot

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 from platformdirs import user_cache_path
 
-from tests.image.conftest import output
+from tests.image.conftest import ROOT, output
 
 CACHE = user_cache_path("lorem-bot-tests")
-SUITE = "trixie"  # that of the Dockerfile's default base, with the same Python
+SUITE = "trixie"  # that of the Dockerfile's default base
+PYTHON = (ROOT / ".python-version").read_text().strip()
 
 
 def tool(name, cure):
@@ -28,18 +29,21 @@ def buildah_in(storage):
     return ("env", "BUILDAH_ISOLATION=chroot", program, "--storage-driver", "vfs", *places)
 
 
+def conda_forge(package, prefix, *options):
+    micromamba = tool("micromamba", f"it installs {package} from conda-forge")
+    output(micromamba, "create", "-y", "-p", prefix, *options, "-c", "conda-forge", package)
+
+
 def compose():
     cached = CACHE / "compose" / "bin" / "docker-compose"
     if not cached.exists():
-        micromamba = tool("micromamba", "it installs docker-compose from conda-forge")
-        prefix = cached.parents[1]
-        output(micromamba, "create", "-y", "-p", prefix, "-c", "conda-forge", "docker-compose")
+        conda_forge("docker-compose", cached.parents[1])
     return cached
 
 
 def debian():
-    """A minimal Debian with Python, from this machine's mirror. It is made once, then kept."""
-    folder, partial = CACHE / SUITE, CACHE / f"{SUITE}.partial"
+    """A minimal Debian from this machine's mirror, with our Python. It is made once, then kept."""
+    folder, partial = CACHE / f"{SUITE}-{PYTHON}", CACHE / f"{SUITE}.partial"
     if not folder.exists():
         mirrors = output(
             "apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"
@@ -48,9 +52,11 @@ def debian():
         shutil.rmtree(partial, ignore_errors=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         debootstrap = tool("debootstrap", "apt-get install debootstrap")
-        packages = "--include=python3,python3-venv,ca-certificates"
+        packages = "--include=ca-certificates"
         output(debootstrap, "--variant=minbase", packages, SUITE, partial, mirrors[0])
         output("chroot", partial, "apt-get", "clean")
+        inside = ("--always-copy", "--relocate-prefix", "/opt/python")
+        conda_forge(f"python={PYTHON}", partial / "opt" / "python", *inside)
         partial.rename(folder)
     return folder
 
@@ -70,7 +76,7 @@ def pip_volumes(folder):
 def build(buildah, context, scratch, name):
     empty = output(*buildah, "from", "scratch")
     output("cp", "-a", f"{debian()}/.", output(*buildah, "mount", empty))
-    output(*buildah, "config", "--env", "PATH=/usr/local/bin:/usr/sbin:/usr/bin", empty)
+    output(*buildah, "config", "--env", "PATH=/opt/python/bin:/usr/sbin:/usr/bin", empty)
     output(*buildah, "commit", "--rm", empty, "base")
     options = ("--pull-never", "--build-arg", "BASE=base", *pip_volumes(scratch))
     output(*buildah, "build", *options, "--tag", name, context)
