@@ -5,6 +5,7 @@ import json
 import secrets
 import time
 from collections import deque
+from compression import zstd
 from contextlib import suppress
 
 from aiohttp import WSMsgType, web
@@ -18,8 +19,9 @@ INVALID_SESSION, HELLO, HEARTBEAT_ACK = 9, 10, 11
 class Connection:
     """A socket behind a queue, so that tests change the world without awaiting anything."""
 
-    def __init__(self, socket, transport):
+    def __init__(self, socket, transport, is_compressed):
         self.socket, self.transport = socket, transport
+        self.compressor = zstd.ZstdCompressor() if is_compressed else None
         self.outbox = asyncio.Queue()
         self.session = None
         self.pings = self.pongs = 0
@@ -36,7 +38,13 @@ class Connection:
         with suppress(ConnectionError):
             while True:
                 frame = await self.outbox.get()
-                await (self.socket.ping() if frame is None else self.socket.send_str(frame))
+                if frame is None:
+                    await self.socket.ping()
+                elif self.compressor:  # one stream for the whole connection, as Discord's is
+                    packed = self.compressor.compress(frame.encode(), self.compressor.FLUSH_BLOCK)
+                    await self.socket.send_bytes(packed)
+                else:
+                    await self.socket.send_str(frame)
 
 
 class Session:
@@ -132,7 +140,9 @@ class Gateway:
             return web.Response(status=503)
         socket = web.WebSocketResponse(autoping=False, compress=False, timeout=1)
         await socket.prepare(request)
-        connection = Connection(socket, request.transport)
+        connection = Connection(
+            socket, request.transport, request.query.get("compress") == "zstd-stream"
+        )
         self._connections.add(connection)
         writer = asyncio.create_task(connection.write())
         connection.send(HELLO, {"heartbeat_interval": 41_250})
