@@ -14,7 +14,7 @@ def sentence_from(peer: markovify.Text, start: str, strict: bool = True) -> str 
     """If `strict`, as is its default, the word has to open some sentence of the source."""
     try:
         return peer.make_sentence_with_start(start, strict)
-    except (KeyError, markovify.text.ParamError):
+    except KeyError, markovify.text.ParamError:
         return None
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:  # Writing text needs none of these, so each is imported by it
     from bot.markov.analysis.matrix import Convention, Matrix, Row
     from bot.markov.analysis.rating import Rating
 
-Order = Literal["auto", 1, 2, 3, 4]
+type Order = Literal["auto", 1, 2, 3, 4]
 
 
 class Follower(NamedTuple):
@@ -91,7 +91,7 @@ class Chain:
         )
         return cls(corpora.load(settings, corpus), corpus.name)
 
-    def __add__(self, other: "Chain") -> "Chain":
+    def __add__(self, other: Chain) -> Chain:
         if not isinstance(other, Chain):
             return NotImplemented
         # Passages with one key count as parts of one file, so the other's keys move past ours.
@@ -129,7 +129,7 @@ class Chain:
         with _suggesting(model, request.start):
             yield from speaking.say(model, request, seed, count, *support)
 
-    def explain(self, text: str, order: Order = "auto") -> "Explanation":
+    def explain(self, text: str, order: Order = "auto") -> Explanation:
         """How a plain text that `say` gave in this order was made."""
         from bot.markov.analysis.explain import explain
 
@@ -141,20 +141,20 @@ class Chain:
         row = self.row(words)
         return [Follower(word, times, times / row.total) for word, times in row.followers]
 
-    def row(self, words: str, limit: int | None = None) -> "Row":
+    def row(self, words: str, limit: int | None = None) -> Row:
         """The counts behind `next`, with the words as the chain spells them."""
         from bot.markov.analysis.matrix import next_words
 
         with _suggesting(self.model, words := normalise(words)):
             return next_words(self.model, words, limit)
 
-    def rate(self, text: str) -> "Rating":
+    def rate(self, text: str) -> Rating:
         """How much a text resembles the chain's own. `.score` is from 0 to 1."""
         from bot.markov.analysis.rating import rate
 
         return rate(self.model, clean_text(text))
 
-    def matrix(self, tokens: "Convention" = "terms", around: str | None = None) -> "Matrix":
+    def matrix(self, tokens: Convention = "terms", around: str | None = None) -> Matrix:
         """The transition matrix of the 200 commonest tokens, or of those around a word."""
         from bot.markov.analysis.matrix import model_matrix
 

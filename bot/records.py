@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 FOREVER = 2**63 - 1
-Kind = Literal["file", "messages", "index"]
+type Kind = Literal["file", "messages", "index"]
 
 
 class Address(NamedTuple):

@@ -1,7 +1,6 @@
 """Discord's markup, and the emphasis that it shares with Markdown files.
 
-No pattern scans past the next of its own opening marks, which keeps the time linear. Groups
-are bounded rather than possessive, which Python before 3.11.5 matches wrongly.
+No pattern scans past the next of its own opening marks, which keeps the time linear.
 """
 
 import html

@@ -9,7 +9,7 @@ from bot import __version__
 from bot.cli import analysis, channel, corpora, operate, say, setup
 from bot.settings import Settings
 
-Command = Callable[[Settings, Namespace], None]
+type Command = Callable[[Settings, Namespace], None]
 
 
 class _Parser(ArgumentParser):
@@ -68,13 +68,17 @@ def _json_option(command: ArgumentParser) -> None:
 def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     """The parser of `lorem`, and those of its commands."""
     lorem = _Parser(
-        prog="lorem", description="A Markov text bot for Discord. Try: lorem say the 30"
+        prog="lorem",
+        description="A Markov text bot for Discord. Try: lorem say the 30",
+        suggest_on_error=True,
     )
     lorem.add_argument("--version", action="version", version=f"lorem {__version__}")
     commands = lorem.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def add(name: str, run: Command, summary: str) -> ArgumentParser:
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(
+            name, help=summary, description=summary, suggest_on_error=True
+        )
         command.set_defaults(run=run, mistakes=None)
         return command
 
@@ -181,11 +185,7 @@ def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
 
 def parse(words: list[str]) -> Namespace:
     lorem, commands = parsers()
-    if words and words[0] in (
-        "say",
-        "train",
-        "next",
-        "rate",
-    ):  # options may stand between words
+    if words and words[0] in ("say", "train", "next", "rate"):
+        # Options may stand between their words.
         return commands[words[0]].parse_intermixed_args(words[1:])
     return lorem.parse_args(words or ["--help"])

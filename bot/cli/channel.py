@@ -63,7 +63,7 @@ def sources(settings: Settings, given: Namespace) -> None:
         print(f"Erased {line}" if given.remove else line)
 
 
-async def _sources(settings: Settings, channel_id: int, remove: list[int]) -> list["Source"]:
+async def _sources(settings: Settings, channel_id: int, remove: list[int]) -> list[Source]:
     """The channel's sources, or those that were to be removed, once they are."""
     from bot.services import forgetting
     from bot.services.core import open_core

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 STANDARD_INPUT = Path("-")
 
 
-def chosen(settings: Settings, given: Namespace, *, report: bool = False) -> "Chain":
+def chosen(settings: Settings, given: Namespace, *, report: bool = False) -> Chain:
     """With `report`, it says how files were read, and a channel may have no words."""
     from bot.chain import Chain
 
@@ -56,7 +56,7 @@ def read(settings: Settings, path: Path) -> bytes:
     return data
 
 
-def _of_files(settings: Settings, given: Namespace, report: bool) -> "Model":
+def _of_files(settings: Settings, given: Namespace, report: bool) -> Model:
     from bot.services.files import File, model_of_files
 
     files = [
@@ -71,7 +71,7 @@ def _of_files(settings: Settings, given: Namespace, report: bool) -> "Model":
     return model
 
 
-def _of_channel(settings: Settings, channel_id: int) -> "Model":
+def _of_channel(settings: Settings, channel_id: int) -> Model:
     import asyncio
 
     from bot.markov.index.build import model_of
@@ -79,7 +79,7 @@ def _of_channel(settings: Settings, channel_id: int) -> "Model":
     from bot.services.core import open_core
     from bot.store import channels
 
-    async def load() -> "Model":
+    async def load() -> Model:
         async with open_core(settings) as core:
             channel = await channels.get(core.database.reader, Address(channel_id))
             return await core.models.of_channel(channel)

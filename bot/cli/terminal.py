@@ -9,7 +9,7 @@ from itertools import count
 QUIET_SECONDS = 1
 REDRAW_SECONDS = 0.2
 
-Progress = Callable[[float], None]  # takes the share that is done
+type Progress = Callable[[float], None]  # takes the share that is done
 
 
 def note(text: str) -> None:

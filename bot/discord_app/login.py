@@ -19,7 +19,7 @@ TOKEN_PAGE = "the Developer Portal (your application, Bot, Reset Token)"
 PATIENCE_SECONDS = 60
 ENTRY_POINT_MISSING = 50240  # Discord's error code
 
-Commands = list[app_commands.AppCommand]
+type Commands = list[app_commands.AppCommand]
 
 
 class Account(NamedTuple):

@@ -14,7 +14,7 @@ from discord.abc import GuildChannel
 
 from bot.discord_app.internals import is_hidden, is_spoiler
 
-Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
+type Overwrites = frozenset[tuple[int, bool | None]]  # of one permission, for each role or member
 
 VERDICTS_KEPT = 10_000  # on pairs of overwrites, which come and go with channels
 VIEW, HISTORY, CONNECT = "view_channel", "read_message_history", "connect"

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.unsignedinteger[Any]]  # 32 bits wide, unless `id_type` chose the width.
-Indices = NDArray[np.int64]
-Floats = NDArray[np.float32]
-Flags = NDArray[np.bool_]
-Bytes = NDArray[np.uint8]
-Item = TypeVar("Item", bound=np.generic)
+type Ids = NDArray[np.unsignedinteger[Any]]  # 32 bits wide, unless `id_type` chose the width.
+type Indices = NDArray[np.int64]
+type Floats = NDArray[np.float32]
+type Flags = NDArray[np.bool_]
+type Bytes = NDArray[np.uint8]
 
 SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads a number over all 64 bits.
 
@@ -27,7 +26,7 @@ def chunks(length: int, size: int = 1 << 15) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, length, size))
 
 
-def look_up(
+def look_up[Item: np.generic](
     table: NDArray[Item], keys: NDArray[Any], out: NDArray[Item] | None = None
 ) -> NDArray[Item]:
     """`table[keys]`, without the 64-bit copy of all the keys that numpy would make."""
@@ -68,7 +67,9 @@ def union(first: Ids, second: Ids) -> Ids:
     return np.concatenate([both[:1], both[1:][both[1:] != both[:-1]]])
 
 
-def insert(array: NDArray[Item], places: NDArray[Any], values: NDArray[Item]) -> NDArray[Item]:
+def insert[Item: np.generic](
+    array: NDArray[Item], places: NDArray[Any], values: NDArray[Item]
+) -> NDArray[Item]:
     """`np.insert` for ascending places, at the speed of a plain copy when they are few."""
     if len(places) * 200 > len(array):
         return np.insert(array, places.astype(np.int64), values)

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 on_checkpoint: ContextVar[Callable[[float], None]] = ContextVar("pace", default=lambda _: None)
 
@@ -17,7 +14,7 @@ def checkpoint(ahead: float = 0) -> None:
     on_checkpoint.get()(ahead)
 
 
-def paced(items: Iterable[Item]) -> Iterator[Item]:
+def paced[Item](items: Iterable[Item]) -> Iterator[Item]:
     """The items, with a checkpoint before each."""
     for item in items:
         checkpoint()

@@ -24,7 +24,7 @@ LOOK_ALIKES = str.maketrans("⟨⟩", "‹›")
 LONGEST_GRAPHEME = 10  # No real emoji has more code points, but joiners can chain any number.
 LINE_HEIGHT, BASELINE = 1.5, 1.08  # In font sizes.
 
-Run = tuple[str, FreeTypeFont]
+type Run = tuple[str, FreeTypeFont]
 
 
 def label(token: str, size: int, width: int, colour: str) -> Image.Image:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import islice
+from itertools import batched
 from typing import Any, NamedTuple
 
 from bot.cleaning.clean import clean_message, to_clean
@@ -14,9 +14,9 @@ from bot.readers.encoding import ungarbled
 from bot.readers.text_file import BLOCK, in_blocks
 from bot.readers.web_markup import without_web_markup
 
-Record = Mapping[str, Any]  # one message of an export, its keys spelled by `plain_name`
-Records = Callable[[], Iterator[Record]]  # each call starts again at the first record
-Message = tuple[str, int | None, int | None]  # the text, its id and its author's id
+type Record = Mapping[str, Any]  # one message of an export, its keys spelled by `plain_name`
+type Records = Callable[[], Iterator[Record]]  # each call starts again at the first record
+type Message = tuple[str, int | None, int | None]  # the text, its id and its author's id
 
 _GROUP = BLOCK * 9 // 10
 _AT_ONCE = 16  # texts that are added to a group between two looks at its size
@@ -121,8 +121,8 @@ def joined(batches: Iterable[Batch], with_ids: bool) -> Iterator[Batch]:
 def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
     """Texts that together nearly fill a block."""
     group: list[str] = []
-    rest, room = iter(texts), _GROUP
-    while some := list(islice(rest, _AT_ONCE)):
+    room = _GROUP
+    for some in batched(texts, _AT_ONCE, strict=False):
         group += some
         room -= sum(map(len, some)) + len(some)
         if room < 0:

@@ -41,13 +41,13 @@ class Upload:
     skipped: Counter[str] = field(default_factory=Counter)
 
     @cached_property
-    def unpacker(self) -> "Unpacker":
+    def unpacker(self) -> Unpacker:
         from bot.readers.archives import Unpacker
 
         return Unpacker(self.name, self.max_unpacked_mb, self.skipped)
 
     @cached_property
-    def process(self) -> "ParserProcess":
+    def process(self) -> ParserProcess:
         from bot.readers.documents.parser_process import ParserProcess
 
         return ParserProcess()

@@ -75,7 +75,7 @@ def known_encoding(encoding: str) -> str:
         io.TextIOWrapper(io.BytesIO(), encoding)  # refuses codecs such as zip
         if (name := codecs.lookup(encoding).name) not in _NOT_FOR_FILES:
             return name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         pass
     raise LoremError(
         f'There is no encoding called "{printable(encoding)}". '

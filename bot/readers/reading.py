@@ -56,7 +56,7 @@ class Reading:
             yield batch._replace(text=without_damage(batch.text, file.skipped))
         self.skipped += file.skipped
 
-    def _open_archive(self, members: list["Member"]) -> Contents:
+    def _open_archive(self, members: list[Member]) -> Contents:
         self.encoding = self._upload.encoding or "utf-8"
         # A source is stored with ids or without, so this has to be known before the first batch.
         from_discord = has_ids = False
@@ -66,7 +66,7 @@ class Reading:
         format = self._upload.unpacker.download or "archive"
         return Contents(format, joined(self._members(members), has_ids), from_discord, has_ids)
 
-    def _members(self, members: list["Member"]) -> Iterator[Batch]:
+    def _members(self, members: list[Member]) -> Iterator[Batch]:
         total, done = sum(len(member.data) for member in members) or 1, 0
         formats: Counter[str] = Counter()
         encodings: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,9 +26,8 @@ from bot.services.models import corpora
 from bot.services.scheduling.scheduler import Size
 from bot.services.voices import Audience, Voice, Voices
 
-Result = TypeVar("Result")
 # Called only when a job's turn comes, so that it uses nothing erased or hidden while it queued.
-Where = Callable[[], Awaitable[Audience]]
+type Where = Callable[[], Awaitable[Audience]]
 
 BANTER = "banter"
 # About how many words each unit is, by which the scheduler is told the size of a job.
@@ -71,7 +70,7 @@ class Responder:
     core: Core
     voices: Voices
 
-    async def run(
+    async def run[Result](
         self,
         where: Where,
         whose: Whose,

@@ -12,7 +12,7 @@ from bot.store.sqlite.connection import Sql, listed
 PAGE = 10_000
 KEPT_REVISIONS = 20_000  # how far back `erasures` is sure to reach
 
-Block = tuple[bytes, int | Sequence[int]]  # passages, and the key of all or of each
+type Block = tuple[bytes, int | Sequence[int]]  # passages, and the key of all or of each
 
 _CHOSEN = "(SELECT value FROM json_each(?1))"
 _LEARNED = f"""(SELECT id FROM sources
@@ -28,7 +28,7 @@ class Selection(NamedTuple):
     author_id: int | None = None
 
     @classmethod
-    def of_channel(cls, channel_id: int) -> "Selection":
+    def of_channel(cls, channel_id: int) -> Selection:
         return cls((channel_id,), channel_id, channel_id)
 
     @property
@@ -46,7 +46,7 @@ class Version(NamedTuple):
     last_file: int
 
     @classmethod
-    def of(cls, channel: Channel) -> "Version":
+    def of(cls, channel: Channel) -> Version:
         return cls(*(getattr(channel, name) for name in cls._fields))
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from bot.records import HistoryJob
 from bot.store.sqlite.connection import Sql, listed
 
-State = Literal["left out", "chosen", "awaiting notice", "started"]
+type State = Literal["left out", "chosen", "awaiting notice", "started"]
 
 _OF_SERVER = "channel_id IN (SELECT id FROM channels WHERE server_id = ?)"
 

@@ -35,7 +35,7 @@ class Message:
     components: Any = ()
     attachments: Any = ()
     allowed_mentions: dict | None = None
-    reply_to: "Message | None" = field(default=None, repr=False)
+    reply_to: Message | None = field(default=None, repr=False)
     pings_reply: bool = False
     snapshot: dict | None = None
     webhook_id: int | None = None

@@ -104,13 +104,14 @@ async def test_a_job_is_stopped_at_its_budget(monkeypatch):
         await Scheduler().run(nothing, endless)
 
 
-async def test_a_cancelled_job_stops_and_frees_its_turn(monkeypatch):
+async def test_a_cancelled_job_stops_quietly_and_frees_its_turn(monkeypatch, caplog):
     monkeypatch.setitem(scheduling.BUDGETS, Size.LONG, 3600)
     scheduler, begun = Scheduler(), threading.Event()
     job = asyncio.create_task(scheduler.run(nothing, lambda _: endless(begun.set()), Size.LONG))
     await asyncio.to_thread(begun.wait)
     job.cancel()
     assert await scheduler.run(nothing, lambda _: 7, Size.LONG) == 7
+    assert not caplog.records
 
 
 async def test_a_waiting_job_holds_no_model_and_works_on_a_current_one():

@@ -217,6 +217,6 @@ async def _access_lacking(
 async def _is_inside(interaction: Interaction) -> bool:
     try:
         await interaction.client.fetch_channel(interaction.channel_id or 0)
-    except (discord.Forbidden, discord.NotFound):
+    except discord.Forbidden, discord.NotFound:
         return False
     return True

@@ -16,7 +16,7 @@ from bot.services.core import Core
 from bot.services.models import corpora
 from bot.services.responder import Responder
 
-Offers = list[app_commands.Choice[str]]
+type Offers = list[app_commands.Choice[str]]
 
 MOST_CHOICES = 25
 CHOICE_LENGTH = 100

@@ -42,7 +42,7 @@ class Press(NamedTuple):
     checksum: int  # of the plan that was shown
 
     @classmethod
-    def read(cls, data: str) -> "Press":
+    def read(cls, data: str) -> Press:
         try:
             action, history, chiming, checksum = data.split(":")
             return cls(action, Choices(history == "1", chiming == "1"), int(checksum))

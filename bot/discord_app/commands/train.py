@@ -30,6 +30,7 @@ from bot.markov.writing.request import Request
 from bot.services import moderation
 from bot.services.core import Core
 from bot.services.responder import Responder, Whose
+from bot.services.scheduling.shielding import shielded
 from bot.services.training import Training, Upload
 from bot.services.voices import Audience
 
@@ -134,7 +135,7 @@ async def _download(file: discord.Attachment) -> bytes:
     except aiohttp.ClientResponseError as error:
         cause = "has expired" if error.status in (403, 404) else "could not be fetched from Discord"
         raise LoremError(f"The attachment {cause}. {again}") from None
-    except (aiohttp.ClientError, TimeoutError):
+    except aiohttp.ClientError, TimeoutError:
         pass  # it matters only if bytes are missing, which is checked next
     if data.tell() < file.size:
         raise LoremError(f"The download was cut short. {again}")
@@ -150,4 +151,4 @@ async def _show_progress(interaction: Interaction, name: str, shares: list[float
             if stage != shown:
                 shown = stage
                 # Shielded, so that the report waits for this edit and is not overtaken by it.
-                await asyncio.shield(conversation(interaction).say(f"{quote(name)}: {stage}…"))
+                await shielded(conversation(interaction).say(f"{quote(name)}: {stage}…"))

@@ -16,7 +16,7 @@ from bot.errors import LoremError
 from bot.services.scheduling.lanes import Asker, asker
 
 # Handles a button or menu, given what follows the first colon of its id.
-Button = Callable[[Interaction, str], Awaitable[None]]
+type Button = Callable[[Interaction, str], Awaitable[None]]
 
 ANYWHERE = {"lorem", "speak", "next", "matrix", "rate", "Rate", "help"}
 ALSO_IN_DMS = ANYWHERE | {"privacy"}

@@ -46,7 +46,7 @@ def read(data: str, corpora: Iterable[str]) -> tuple[Asked, str]:
         first, mark, member, format, whole_start, packed = data.split(":", 5)
         minute = int(first.partition(".")[2] or "0", 16)  # earlier versions wrote none
         asked = Asked(Request.unpack(packed), None, int(member or 0) or None, FORMATS[int(format)])
-    except (ValueError, IndexError, LoremError):
+    except ValueError, IndexError, LoremError:
         raise LoremError("That button no longer works. Try /lorem.") from None
     corpus = next((name for name in corpora if _checksum(name) == mark), None)
     if mark and not corpus:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Seque
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import aiohttp
 import discord
@@ -20,8 +20,6 @@ from bot.errors import LoremError
 
 log = logging.getLogger(__name__)
 
-Options = ParamSpec("Options")
-Owner = TypeVar("Owner")
 
 DEFER_SECONDS = 1.5  # of the 3 that Discord allows
 QUICK_UPLOAD = 50_000  # bytes
@@ -120,7 +118,7 @@ def conversation(interaction: Interaction) -> Conversation:
     return found
 
 
-def answers(
+def answers[Owner, **Options](
     *, private: bool
 ) -> Callable[
     [Callable[Concatenate[Owner, Interaction, Options], Awaitable[Reply | str | None]]],

@@ -26,7 +26,7 @@ class Archives:
     pace: Pace
     may_learn: bool
 
-    def of(self, channel: Channel, purpose: str) -> "DiscordArchive":
+    def of(self, channel: Channel, purpose: str) -> DiscordArchive:
         return DiscordArchive(self.client, self.pace, self.may_learn, channel, purpose)
 
 

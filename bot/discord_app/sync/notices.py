@@ -18,9 +18,10 @@ from bot.records import Address
 from bot.services import membership
 from bot.services.core import Core
 from bot.services.learning.sync_state import SyncState
+from bot.services.scheduling.shielding import shielded
 
 # Stores that learning starts at the given message id. It must not call Discord, as events wait.
-Start = Callable[[int], Awaitable[None]]
+type Start = Callable[[int], Awaitable[None]]
 
 ECHO_SECONDS = 1  # to wait for a notice to come back through the gateway
 CANNOT_POST = "I can't post my notice in that channel."
@@ -81,7 +82,7 @@ class Notices:
         """
         work = asyncio.create_task(self._give(address, str(key), send, start))
         try:
-            await asyncio.shield(work)
+            await shielded(work)
         except asyncio.CancelledError:
             with suppress(LoremError, *NETWORK_ERRORS):
                 await work

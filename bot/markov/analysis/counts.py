@@ -11,8 +11,8 @@ from bot.markov.index.model import END, FIRST_WORD, GAP, Model
 from bot.markov.pacing import paced
 from bot.markov.text.punctuation import PHRASE_END
 
-Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.
-Span = tuple[int, int]  # A range of the model's `order`.
+type Tally = tuple[Indices, Indices]  # Distinct tokens in ascending order, and the count of each.
+type Span = tuple[int, int]  # A range of the model's `order`.
 _MOST_SPANS = 32  # Each word that has two ids could double them.
 
 

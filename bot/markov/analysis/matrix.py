@@ -1,7 +1,5 @@
 """The transition matrix P(u,v) = C(u,v) / T(u) of a text or a model, whole or in part."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json
@@ -24,7 +22,7 @@ from bot.markov.text.words import join
 from bot.markov.writing.request import MAX_ORDER
 from bot.markov.writing.starts import spellings_of
 
-Convention = Literal["words", "terms"]
+type Convention = Literal["words", "terms"]
 END_COLUMN = "⟨end⟩"
 MAX_SIZE = 200
 # Shown with a row or a matrix, to explain why the two give different figures for one pair.
@@ -101,7 +99,9 @@ class Matrix:
         for token, row in zip(self.tokens, self.probabilities.tolist(), strict=True):
             lines.append([token, *(f"{chance:.3g}" for chance in row)])
         widths = [max(map(_cells, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(_right_aligned, line, widths)) for line in lines)
+        return "\n".join(
+            "  ".join(map(_right_aligned, line, widths, strict=True)) for line in lines
+        )
 
 
 def next_words(model: Model, word: str, limit: int | None = None) -> Row:

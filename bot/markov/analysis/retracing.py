@@ -16,7 +16,7 @@ _SPELLINGS_SEEN = 200
 # What a piece of unspaced text costs as a word. The cheapest pieces that make it up are taken.
 _AFTER_ITS_NEIGHBOUR, _KNOWN, _OTHER_SPELLING, _UNKNOWN_CHARACTER = 1, 20, 30, 100
 
-Choices = list[list[int]]  # For each model, the ids that a word may stand for.
+type Choices = list[list[int]]  # For each model, the ids that a word may stand for.
 
 
 class Word(NamedTuple):

@@ -14,7 +14,7 @@ _MASKS = (np.tri(KEY_BYTES + 1, KEY_BYTES, -1, np.uint8) * np.uint8(255)).view(n
 _SECOND_SCRAMBLER = np.uint64(0xC2B2AE3D27D4EB4F)
 _SLOT_BITS = 16, 18, 20, 21  # Of each table in turn.
 
-Keys = NDArray[np.uint64]  # For each word, a row of two numbers that hold its bytes.
+type Keys = NDArray[np.uint64]  # For each word, a row of two numbers that hold its bytes.
 
 
 class Interner:

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -27,9 +27,6 @@ _TABLE_OVERHEAD = 600
 class Sized(Protocol):
     @property
     def nbytes(self) -> int: ...
-
-
-Table = TypeVar("Table", bound=Sized)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +71,7 @@ class Text:
         """The key of the passage that holds this position."""
         return int(self.keys[self.passage_starts.searchsorted(position, "right") - 1])
 
-    def indexed(self, order: Ids, blocked: frozenset[str] = frozenset()) -> "Model":
+    def indexed(self, order: Ids, blocked: frozenset[str] = frozenset()) -> Model:
         """Views are copied, since even a small one would keep a whole stored model in memory."""
         own, words = partial(np.require, requirements="O"), self.vocabulary
         return Model(
@@ -98,23 +95,23 @@ class Model(Text):
     order: Ids
     # The blocked words that have been taken out already, so that they are not searched for again.
     blocked: frozenset[str] = frozenset()
-    _tables: dict[Callable[["Model"], Sized], Sized] = field(default_factory=dict, init=False)
+    _tables: dict[Callable[[Model], Sized], Sized] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, part.name) for part in fields(self) if part.init)
 
-    def derived(self, make: Callable[["Model"], Table]) -> Table:
+    def derived[Table: Sized](self, make: Callable[[Model], Table]) -> Table:
         """`make(self)`, computed once and counted in `nbytes`."""
         if make not in self._tables:
             self._tables[make] = make(self)
         return cast(Table, self._tables[make])
 
-    def keep(self, make: Callable[["Model"], Table], table: Table) -> None:
+    def keep[Table: Sized](self, make: Callable[[Model], Table], table: Table) -> None:
         """Has `derived` give a table that was made before."""
         self._tables[make] = table
 
     @property
-    def derivations(self) -> list[Callable[["Model"], Sized]]:
+    def derivations(self) -> list[Callable[[Model], Sized]]:
         """The functions that `derived` has been given so far."""
         return list(self._tables)
 

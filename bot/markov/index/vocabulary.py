@@ -47,7 +47,7 @@ class Lines:
     offsets: Ids  # Word i is text[offsets[i]:offsets[i + 1] - 1].
 
     @staticmethod
-    def parse(data: bytes) -> "Lines":
+    def parse(data: bytes) -> Lines:
         text = np.frombuffer(data, np.uint8)
         stops = np.flatnonzero(text == LINE_FEED) + 1
         return Lines(text, np.concatenate([[0], stops]).astype(np.uint32))
@@ -62,7 +62,7 @@ class Lines:
     def words(self) -> list[str]:
         return str(self.text.data, "utf-8").split("\n")[:-1]
 
-    def take(self, indices: NDArray[Any]) -> "Lines":
+    def take(self, indices: NDArray[Any]) -> Lines:
         starts = self.offsets.take(indices)
         lengths = self.offsets[1:].take(indices) - starts
         parts = [self.text.take(ranges(starts[c], lengths[c])) for c in chunks(len(starts))]
@@ -78,7 +78,7 @@ class Lines:
         ranking[np.sort(starts.astype(np.int64) << 31 | ranks) & (1 << 31) - 1] = ranks
         return ranking
 
-    def folded(self) -> "Lines":
+    def folded(self) -> Lines:
         """`words.fold` of every line."""
         cuts = [*self.offsets[:-1:8192].tolist(), len(self.text)]
         parts = (str(self.text.data[start:stop], "utf-8") for start, stop in pairwise(cuts))
@@ -110,7 +110,7 @@ class Vocabulary(Lines):
     ends: Flags  # Whether a sentence ends with the word. True for END.
 
     @staticmethod
-    def of(lines: Lines) -> tuple["Vocabulary", Ids]:
+    def of(lines: Lines) -> tuple[Vocabulary, Ids]:
         """The vocabulary of distinct words, and each one's id. END and GAP must come first."""
         by_spelling = lines.ranking()
         ranking = by_spelling[lines.take(by_spelling).folded().ranking()]
@@ -172,13 +172,13 @@ class Vocabulary(Lines):
         stop = near if near < len(self) and fold(self[near]) >= high else len(self)
         return range(start, bisect_left(self, high, start, stop, key=fold))
 
-    def only(self, kept: Flags) -> "Vocabulary":
+    def only(self, kept: Flags) -> Vocabulary:
         """The vocabulary without the words whose flag is not set."""
         lengths = np.diff(self.offsets)
         text = self.text[np.repeat(kept, lengths)]
         return Vocabulary(text, offsets_of(lengths[kept]), self.ends[kept])
 
-    def union(self, other: "Vocabulary") -> tuple["Vocabulary", Ids, Ids]:
+    def union(self, other: Vocabulary) -> tuple[Vocabulary, Ids, Ids]:
         """The vocabulary of both, and what the ids of each have become in it."""
         if not self.prefers_bisection(len(other) - FIRST_WORD):
             index = dict(zip(self.words(), count()))

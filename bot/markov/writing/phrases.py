@@ -15,8 +15,8 @@ from bot.markov.index.model import DEPTH, Model
 from bot.markov.pacing import checkpoint
 from bot.markov.text.words import fold, is_letter, is_unspaced
 
-Phrase = tuple[int, ...]
-Pattern = tuple[range, ...]  # The ids that each of its words may have.
+type Phrase = tuple[int, ...]
+type Pattern = tuple[range, ...]  # The ids that each of its words may have.
 
 _POSITIONS = 1 << 14  # The most that are looked at for a pattern. More are sampled evenly.
 _CUTS = 400  # Tried in one phrase of a script without spaces.

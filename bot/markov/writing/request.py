@@ -8,7 +8,7 @@ from bot.errors import LoremError
 from bot.markov.text.words import is_unspaced
 from bot.wording import count
 
-Unit = Literal["words", "sentences", "characters", "titles", "items", "paragraphs"]
+type Unit = Literal["words", "sentences", "characters", "titles", "items", "paragraphs"]
 
 MAXIMA: dict[Unit, int] = {
     "words": 10_000,
@@ -85,7 +85,7 @@ class Request:
         return f"{options}:{self.start}"
 
     @staticmethod
-    def unpack(packed: str) -> "Request":
+    def unpack(packed: str) -> Request:
         options, colon, start = packed.partition(":")
         if not colon or not re.fullmatch(rf"([{''.join(_PACKED)}]\d{{1,9}})*", options):
             raise LoremError("That request can't be read. Ask for the text again.")

@@ -64,7 +64,9 @@ def _best_matches(model: Model, typed: list[str]) -> Counter[Phrase]:
     for pattern, last in ways:
         found |= phrases(model, (*pattern, vocabulary.matching(last)), _SPELLING_SAMPLE)
     kept = {
-        phrase: sum(map(str.__eq__, typed, join(map(vocabulary.__getitem__, phrase)).split()))
+        phrase: sum(
+            map(str.__eq__, typed, join(map(vocabulary.__getitem__, phrase)).split(), strict=False)
+        )
         for phrase in found
     }
     best = max(kept.values(), default=0)

@@ -5,12 +5,10 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.errors import LoremError
 from bot.readers.documents import parsers
-
-T = TypeVar("T")
 
 # Of processor time. Real files need about a tenth of it.
 _SECONDS = 3
@@ -24,7 +22,7 @@ class ParserProcess:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, name: str, parser: Callable[..., T], content: str | bytes, *more: Any) -> T:
+    def run[T](self, name: str, parser: Callable[..., T], content: str | bytes, *more: Any) -> T:
         self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", parsers.__file__],
             stdin=subprocess.PIPE,
@@ -39,7 +37,7 @@ class ParserProcess:
             pickle.dump((parser.__name__, (content, *more), seconds), requests)
             requests.flush()
             answer: T = pickle.load(answers)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             raise LoremError(
                 f"{name} is damaged, or cannot be read within the limits of {parsers.MEMORY_MB} MB "
                 f"and {seconds:.0f} seconds. Split it, or save its text as a plain .txt file."

@@ -12,7 +12,7 @@ from bot.readers.kinds import USE_TEXT, refuse_kind
 from bot.readers.records.xml_stream import Start, events, texts_of
 from bot.readers.text_file import NoTextError, TextFile
 
-Parts = Mapping[str, Callable[[], bytes]]
+type Parts = Mapping[str, Callable[[], bytes]]
 
 
 def text_of(name: str, parts: Parts, process: ParserProcess) -> tuple[str, Iterator[str]]:

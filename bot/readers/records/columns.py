@@ -7,7 +7,7 @@ from bot.errors import LoremError
 from bot.readers.batches import plain_name
 from bot.readers.text_file import NoTextError, TextFile, printable
 
-Samples = Mapping[str, Sequence[str]]
+type Samples = Mapping[str, Sequence[str]]
 
 SAMPLED_RECORDS = 300
 SAMPLED_CHARACTERS = 200

@@ -13,8 +13,8 @@ from typing import Any
 from bot.errors import LoremError
 from bot.readers.text_file import LONGEST_RECORD, TextFile
 
-Path = tuple[str, ...]
-Group = tuple[Path, list[Any]]
+type Path = tuple[str, ...]
+type Group = tuple[Path, list[Any]]
 
 _GROUP_SIZE = 1000
 _GROUP_LENGTH = 50_000
@@ -54,7 +54,7 @@ def is_json_lines(head: str) -> bool:
     head = head.lstrip()
     try:
         return bool(head[_decode(head)[1] :].strip(" \t\n;`"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 
@@ -101,7 +101,7 @@ class _Stream:
                     break
                 values.append(value)
                 at = end
-        except (ValueError, RecursionError, StopIteration):
+        except ValueError, RecursionError, StopIteration:
             pass  # the next run starts with this value, and reads on or reports it
         self._at = at
         return values

@@ -7,15 +7,15 @@ import logging
 import random
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from bot.errors import LoremError
 from bot.markov.index.model import Model
+from bot.services.scheduling.shielding import shielded
 from bot.store.selections import Version
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 EVICTION_CANDIDATES = 8
 BATCHED_WORDS = 100_000  # a smaller model takes in every message at once
 
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
         return self.model.words >= BATCHED_WORDS
 
 
-Load = Callable[[], Coroutine[Any, Any, Entry]]
+type Load = Callable[[], Coroutine[Any, Any, Entry]]
 
 
 class Cache:
@@ -62,9 +62,9 @@ class Cache:
                 return entry
             del entry  # so that no waiting caller keeps an old model in memory
             if key not in self._loading:
-                return await asyncio.shield(self.start_loading(key, load))
+                return await shielded(self.start_loading(key, load))
             # That load may have begun before the change that this caller knows of.
-            if will_do(entry := await asyncio.shield(self._loading[key])):
+            if will_do(entry := await shielded(self._loading[key])):
                 return entry
 
     def start_loading(self, key: Hashable, load: Load) -> asyncio.Task[Entry]:
@@ -73,7 +73,7 @@ class Cache:
             self._loading[key] = self.in_background(self._load(key, load))
         return self._loading[key]
 
-    def in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def in_background[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """A task that `close` ends. It serves everyone, so no one caller pauses or cancels it."""
         task = asyncio.create_task(work, context=contextvars.Context())
         self._tasks.add(task)

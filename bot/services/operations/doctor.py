@@ -20,7 +20,7 @@ LEAST_FREE = 50 * MB
 TRAINING_ROOM = 5  # training needs this many times a file's size, for text, index and log
 LARGEST_TRIAL = 5 * MB  # reading a larger corpus could take the running bot's memory
 
-Verdict = Literal["ok", "note", "wrong"]  # with a note, the bot still works
+type Verdict = Literal["ok", "note", "wrong"]  # with a note, the bot still works
 
 
 class Finding(NamedTuple):

@@ -38,7 +38,7 @@ def check_pulse(settings: Settings) -> None:
         raise LoremError(f"The bot is not running on {settings.folder}.")
     try:
         pulse = json.loads(_pulse(settings).read_text())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise LoremError("The bot is still starting, or its disk is full.") from None
     if (age := time.time() - pulse["at"]) > STALE_SECONDS:
         raise LoremError(

@@ -12,14 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from enum import IntEnum
-from typing import TypeVar
 
 from bot.errors import BusyError, TooSlowError
 from bot.markov.pacing import on_checkpoint
 from bot.services.scheduling.lanes import Lane, Most
-
-Taken = TypeVar("Taken")
-Result = TypeVar("Result")
+from bot.services.scheduling.shielding import shielded
 
 
 class Size(IntEnum):
@@ -45,7 +42,7 @@ class Scheduler:
         ]
         self._threads = ThreadPoolExecutor(3 + 2 + 2)
 
-    async def run(
+    async def run[Taken, Result](
         self,
         take: Callable[[], Awaitable[Taken]],
         work: Callable[[Taken], Result],
@@ -57,7 +54,7 @@ class Scheduler:
                 return await self._run_as(shorter, take, work)
         return await self._run_as(Size.LONG, take, work)
 
-    async def _run_as(
+    async def _run_as[Taken, Result](
         self, size: Size, take: Callable[[], Awaitable[Taken]], work: Callable[[Taken], Result]
     ) -> Result:
         lane = self._lanes[size]
@@ -76,23 +73,21 @@ class Scheduler:
                 lane.leave(who)
                 raise
 
-            def finish(job: asyncio.Future[Result]) -> None:
-                job.exception()  # its asker may have gone
-                lane.leave(who)
-
             stopped = threading.Event()
             job = asyncio.get_running_loop().run_in_executor(
                 self._threads,
                 copy_context().run,
                 lambda: self._paced(size, lambda: work(taken.pop()), stopped),
             )
-            job.add_done_callback(finish)  # the turn lasts for as long as the thread works
+            job.add_done_callback(lambda _: lane.leave(who))  # not before the thread has stopped
             try:
-                return await asyncio.shield(job)
+                return await shielded(job)
             finally:
                 stopped.set()
 
-    def _paced(self, size: Size, work: Callable[[], Result], stopped: threading.Event) -> Result:
+    def _paced[Result](
+        self, size: Size, work: Callable[[], Result], stopped: threading.Event
+    ) -> Result:
         ran_since = time.thread_time()
         deadline, shorter = ran_since + BUDGETS[size], self._lanes[:size]
 

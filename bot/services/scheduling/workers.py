@@ -14,14 +14,12 @@ from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.errors import LoremError, TooSlowError
 from bot.services.scheduling.lanes import Lane, Most
 from bot.services.scheduling.worker_process import DIED, send
 from bot.settings import MB
-
-T = TypeVar("T")
 
 TINY = MB // 8  # text that is indexed in less time than a process takes to hear of it
 SMALL = 4 * MB  # text that nobody minds waiting behind
@@ -30,17 +28,17 @@ LINGER_SECONDS = 600
 STEPS_AHEAD = 16  # enough to go on reading while the log is copied into the database
 
 
-def _once(function: Callable[..., T], *arguments: object) -> Iterator[T]:
+def _once[T](function: Callable[..., T], *arguments: object) -> Iterator[T]:
     yield function(*arguments)
 
 
 class Runner:
     """Runs jobs in a thread of this process."""
 
-    def stream(self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncGenerator[T]:
+    def stream[T](self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncGenerator[T]:
         return _in_thread(job(*arguments))
 
-    async def call(self, function: Callable[..., T], *arguments: object) -> T:
+    async def call[T](self, function: Callable[..., T], *arguments: object) -> T:
         results: list[T] = [item async for item in self.stream(_once, function, *arguments)]
         return results[0]
 
@@ -48,7 +46,7 @@ class Runner:
         """Threads end by themselves."""
 
 
-async def _in_thread(results: Iterator[T]) -> AsyncGenerator[T]:
+async def _in_thread[T](results: Iterator[T]) -> AsyncGenerator[T]:
     thread = ThreadPoolExecutor(1)  # so the steps run one at a time, and in order
     steps = deque(thread.submit(next, results, None) for _ in range(STEPS_AHEAD))
     try:
@@ -72,7 +70,7 @@ class Worker(Runner):
         self._process: subprocess.Popen[bytes] | None = None
         self._exit: asyncio.TimerHandle | None = None
 
-    def stream(self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncGenerator[T]:
+    def stream[T](self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncGenerator[T]:
         return self._in_turn([job, arguments])
 
     async def _in_turn(self, request: list[object]) -> AsyncGenerator[Any]:
@@ -138,7 +136,7 @@ def _converse(process: Any, request: list[object]) -> Iterator[Any]:
             yield item
             if isinstance(item, LoremError):
                 return
-    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+    except EOFError, OSError, ValueError, pickle.UnpicklingError:
         raise LoremError(DIED) from None
 
 

@@ -11,7 +11,7 @@ import sqlcipher3
 
 from bot.errors import StorageError
 
-Lock = AbstractContextManager[object]  # held from when it is made until its block ends
+type Lock = AbstractContextManager[object]  # held from when it is made until its block ends
 
 
 class InUseError(StorageError):

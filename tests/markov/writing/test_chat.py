@@ -119,7 +119,7 @@ def test_no_message_is_given_back_with_just_a_word_changed():
     for seed in range(40):
         words = say(model, seed).split()
         same = [line.split() for line in messages if len(line.split()) == len(words)]
-        assert all(sum(map(str.__ne__, words, real)) >= 2 for real in same)
+        assert all(sum(map(str.__ne__, words, real, strict=True)) >= 2 for real in same)
 
 
 @pytest.mark.parametrize("words", [None, 12, 60])

@@ -32,7 +32,7 @@ def too_like(stems: list[int], real: list[int], typed: range, is_chat: bool) -> 
 
     Stems are compared, since other capitals or quotes do not make a sentence new.
     """
-    kept = bytes(map(eq, stems, real))
+    kept = bytes(map(eq, stems, real, strict=False))
     size = int(longest_allowed(len(stems), is_chat)) + 1
     first = kept.find(b"\1" * size, max(typed.stop + 1 - size, 0) if size <= len(typed) else 0)
     if first >= 0 and (is_chat or len(stems) >= _WHOLE_SENTENCE):

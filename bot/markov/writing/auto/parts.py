@@ -22,17 +22,17 @@ class Parts(NamedTuple):
     lengths: Indices
     costs: Floats
 
-    def take(self, chosen: Indices | Flags) -> "Parts":
+    def take(self, chosen: Indices | Flags) -> Parts:
         return Parts(self.starts[chosen], self.lengths[chosen], self.costs[chosen])
 
-    def beside(self, others: "Parts") -> "Parts":
+    def beside(self, others: Parts) -> Parts:
         return Parts(
             np.append(self.starts, others.starts),
             np.append(self.lengths, others.lengths),
             np.append(self.costs, others.costs),
         )
 
-    def cheapest(self, count: int) -> "Parts":
+    def cheapest(self, count: int) -> Parts:
         return (
             self.take(self.costs.argpartition(count)[:count]) if len(self.costs) > count else self
         )
