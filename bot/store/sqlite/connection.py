@@ -14,6 +14,11 @@ from bot.errors import StorageError
 BUSY_SECONDS = 30
 DISK_FULL = "The bot's disk is full, so nothing was saved. Free some space and try again."
 
+_MODES = {
+    "ro": sqlcipher3.SQLITE_OPEN_READONLY,
+    "rw": sqlcipher3.SQLITE_OPEN_READWRITE,
+    "rwc": sqlcipher3.SQLITE_OPEN_READWRITE | sqlcipher3.SQLITE_OPEN_CREATE,
+}
 _CAUSES = {
     "disk is full": DISK_FULL,
     "disk I/O error": "The bot's disk is full or failing, so nothing was saved. Run: lorem doctor",
@@ -43,7 +48,7 @@ def raw_key(key: str) -> str:
 
 def connect(path: Path, key: str, *, mode: str = "rwc", timeout: float = BUSY_SECONDS) -> Any:
     connection = sqlcipher3.connect(
-        f"{path.absolute().as_uri()}?mode={mode}", uri=True, isolation_level=None, timeout=timeout
+        path.absolute(), timeout, isolation_level=None, flags=_MODES[mode]
     )
     connection.execute("PRAGMA cipher_log_level = NONE")  # it would print to standard error
     if key:
