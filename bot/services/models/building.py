@@ -39,4 +39,4 @@ def build(
 
 
 def packed(model: Model) -> Iterator[bytes]:
-    return pack_in_pieces(model, 2 * MB)
+    return pack_in_pieces(model, MB)

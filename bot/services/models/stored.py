@@ -89,7 +89,8 @@ class StoredModels:
                 block = await sources.block(sql, block_id)
                 data[start : start + size] = block or bytes(size)
 
-        await asyncio.gather(read_on(self._database.bulk), read_on(self._database.second_bulk))
+        # With a second block asked of each connection, neither waits while the first is copied.
+        await asyncio.gather(*map(read_on, 2 * [self._database.bulk, self._database.second_bulk]))
         with suppress(ValueError):
             return unpack(data) if len(data) < 2 * SMALL else await asyncio.to_thread(unpack, data)
         return None
