@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 import numpy as np
 
 from bot import limits
-from bot.cleaning.clean import clean_message, clean_text, normalise
+from bot.cleaning.normalising import normalise
 from bot.errors import LoremError, UnknownStartError
 from bot.markov.index.build import model_of
 from bot.markov.index.editing import censored, extended
@@ -22,7 +22,6 @@ from bot.markov.writing.request import Request, parse_request, split_typed
 from bot.markov.writing.starts import knows
 from bot.markov.writing.suggesting import close_matches
 from bot.services import speaking
-from bot.services.files import File, model_of_files
 from bot.services.models import corpora
 from bot.settings import Settings
 
@@ -54,12 +53,16 @@ class Chain:
     @classmethod
     def from_text(cls, text: str) -> Self:
         """The text is read as a `.txt` file would be."""
+        from bot.services.files import File, model_of_files
+
         file = File("text.txt", text.encode(errors="ignore"), encoding="utf-8")
         return cls(model_of_files(Settings.load(), [file])[0])
 
     @classmethod
     def from_messages(cls, messages: Iterable[str]) -> Self:
         """Each string is a chat message, cleaned as the bot cleans those that it learns."""
+        from bot.cleaning.clean import clean_message
+
         if isinstance(messages, str):
             raise TypeError("Give a list of messages, or use Chain.from_text for one string.")
         model = model_of(map(clean_message, messages), are_messages=True)
@@ -72,6 +75,8 @@ class Chain:
         cls, *paths: str | PathLike[str], encoding: str | None = None, column: str | None = None
     ) -> Self:
         """One chain of all the files, in any format that the bot reads."""
+        from bot.services.files import File, model_of_files
+
         if not paths:
             raise LoremError("Give at least one file.")
         settings = Settings.load()
@@ -150,6 +155,7 @@ class Chain:
 
     def rate(self, text: str) -> Rating:
         """How much a text resembles the chain's own. `.score` is from 0 to 1."""
+        from bot.cleaning.clean import clean_text
         from bot.markov.analysis.rating import rate
 
         return rate(self.model, clean_text(text))

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from bot.cleaning.clean import normalise
+from bot.cleaning.normalising import normalise
 from bot.errors import LoremError
 from bot.markov.text.blocklist import holds_blocked
 from bot.markov.text.words import fold

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.cleaning.clean import normalise
+from bot.cleaning.normalising import normalise
 from bot.cleaning.screening import screened
 from bot.markov.index.model import Model
 from bot.markov.writing.generate import generate

@@ -10,7 +10,8 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 from discord.ext.commands import Cog
 
-from bot.cleaning.clean import clean_message, clean_text, normalise
+from bot.cleaning.clean import clean_message, clean_text
+from bot.cleaning.normalising import normalise
 from bot.discord_app.commands.options import Suggestions
 from bot.discord_app.context import Context
 from bot.discord_app.replies.conversation import Reply, answers, conversation

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.cleaning.clean import normalise
+from bot.cleaning.normalising import normalise
 from bot.readers.batches import Contents, text_batches
 from bot.readers.text_file import LONGEST_RECORD, TextFile
 from bot.readers.web_markup import is_html_tag

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.cleaning.clean import normalise
+from bot.cleaning.normalising import normalise
 from bot.markov.text.words import ends_sentence
 from bot.readers.chats.logs import STAMP, YEAR
 

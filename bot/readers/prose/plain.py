@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, groupby, islice, pairwise
 
-from bot.cleaning.clean import clean_text, normalise
+from bot.cleaning.clean import clean_text
+from bot.cleaning.normalising import normalise
 from bot.markov.text.punctuation import CLOSING_MARKS, PAUSES, SENTENCE_ENDS, UNSPACED
 from bot.markov.text.words import is_unspaced
 from bot.readers.batches import Batch, Contents, one_passage, post_batches

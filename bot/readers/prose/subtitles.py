@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
-from bot.cleaning.clean import normalise
 from bot.cleaning.markup import without_entities
+from bot.cleaning.normalising import normalise
 from bot.readers.batches import Contents
 from bot.readers.encoding import ungarbled
 from bot.readers.prose.labels import without_labels
