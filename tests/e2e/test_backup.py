@@ -139,3 +139,11 @@ async def test_a_new_key_encrypts_the_backup_and_leaves_a_running_bot_alone(stop
     assert b"Zebras" in database(bot).read_bytes()
     assert b"Zebras" in on_disk(bot.folder / "copy", new_key)
     assert b"Zebras" not in (bot.folder / "copy").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["file:a?b#c%20", "caf\udce9"])
+async def test_a_folder_may_have_any_name(bot, name):
+    (bot.folder / name).mkdir()
+    run = await bot.cli("backup", f"{name}/copy")
+    assert run.returncode == 0, run
+    assert rows(bot.folder / name / "copy", key(bot), "SELECT count(*) FROM sources") == [(0,)]

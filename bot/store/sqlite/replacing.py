@@ -42,7 +42,7 @@ def export(connection: Any, target: Path, key: str) -> None:
     """Write one moment of an open database to a new file, encrypted if there is a key."""
     target.touch(mode=0o600, exist_ok=False)
     connection.execute("PRAGMA foreign_keys = OFF")  # tables are copied in no helpful order
-    connection.execute("ATTACH ? AS copy KEY ?", (str(target.absolute()), raw_key(key)))
+    connection.execute("ATTACH ? AS copy KEY ?", (bytes(target.absolute()), raw_key(key)))
     connection.execute("PRAGMA copy.secure_delete = ON")
     with connection:
         connection.execute("BEGIN")
