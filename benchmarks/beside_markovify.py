@@ -145,8 +145,9 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         inputs = {
-            "Don Quixote": (book("don-quixote"), 5),
+            "Sherlock Holmes": (book("sherlock-holmes-adventures"), 5),
             "Moby-Dick": (book("moby-dick"), 5),
+            "Don Quixote": (book("don-quixote"), 5),
             "All the English books": (all_books(folder), 1),
         }
         for title, (path, repeats) in inputs.items():
