@@ -25,8 +25,9 @@ class Size(IntEnum):
     LONG = 2
 
 
-# Seconds of the processor's time, so that a busy machine does not use them up.
-BUDGETS = {Size.SHORT: 0.15, Size.MEDIUM: 3, Size.LONG: 20}
+# Seconds of the processor's time, so that a busy machine does not use them up. The first
+# leaves a slow machine time to make a large model's tables, which falls to whoever asks first.
+BUDGETS = {Size.SHORT: 0.3, Size.MEDIUM: 3, Size.LONG: 20}
 # A job pauses for at most the first and then runs for the second, so that it never starves.
 PAUSE_SECONDS, SLICE_SECONDS = 0.05, 0.01
 WAIT_SECONDS = 120  # for one turn
