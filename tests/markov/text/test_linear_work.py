@@ -3,6 +3,7 @@
 Each text is a few pieces repeated many times, which is what makes a careless scan start over.
 """
 
+import pkgutil
 import random
 import re
 import unicodedata
@@ -13,7 +14,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.cleaning import clean, links, markup, screening
+from bot import cleaning
+from bot.cleaning import clean, screening
 from bot.markov.text import bot_commands, characters, quotes, secrets, segmenting, words
 from tests.markov.making import learn
 from tests.markov.text.steps import lines_run, search_steps
@@ -69,7 +71,9 @@ def patterns_in(value):
 
 
 def every_pattern():
-    for module in bot_commands, characters, clean, links, markup, quotes, segmenting:
+    found = pkgutil.iter_modules(cleaning.__path__, "bot.cleaning.")
+    cleaners = [pkgutil.resolve_name(each.name) for each in found]
+    for module in bot_commands, characters, quotes, segmenting, *cleaners:
         for name, value in vars(module).items():
             if not name.startswith("__"):
                 yield from (pytest.param(each, id=name) for each in patterns_in(value))
